@@ -1,0 +1,60 @@
+/* A rig: a model made ready to react, with its roles, bodies, regions, clips and montages. */
+#ifndef FLINCH_RIG_H
+#define FLINCH_RIG_H
+
+#include "flinch/model.h"
+#include "flinch/profile.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct flinch_rig flinch_rig;
+
+typedef struct flinch_rig_def {
+    const flinch_model *model;     /**< its skeleton, mesh and clips are borrowed for the rig's lifetime */
+    const flinch_profile *profile; /**< NULL derives everything */
+    flinch_allocator allocator;
+    uint64_t reserved[4];
+} flinch_rig_def;
+
+typedef struct flinch_rig_info {
+    const flinch_skeleton *skeleton;
+    const flinch_mesh *mesh;
+    const flinch_clip *const *clips; /**< the model's, in order, then the ones that Flinch made for it */
+    int32_t clip_count;
+    int32_t idle_clip; /**< the shortest-named with "idle" in its name, else Flinch's own, else FLINCH_NONE */
+    int32_t body_count;
+    bool humanoid;
+    float height;        /**< of the whole mesh in the rest pose */
+    float mass;          /**< at scale 1 */
+    flinch_vec3 forward; /**< the way that the rest pose faces, in model space; level */
+    uint64_t reserved[12];
+} flinch_rig_info;
+
+FLINCH_API flinch_rig_def flinch_default_rig_def(const flinch_model *model);
+FLINCH_API flinch_status flinch_rig_create(const flinch_rig_def *def, flinch_rig **rig, flinch_error *error);
+/** Refused with FLINCH_IN_USE while a character has the rig. */
+FLINCH_API flinch_status flinch_rig_destroy(flinch_rig *rig);
+
+/** Pointers from these live as long as the rig does. */
+FLINCH_API const flinch_rig_info *flinch_rig_data(const flinch_rig *rig);
+/** The profile with all that was derived filled in. A rig made from it is the same rig. Its first
+ * flinch_rig_info::body_count bodies are the rig's, in order; any removed ones follow. */
+FLINCH_API const flinch_profile *flinch_rig_profile(const flinch_rig *rig);
+
+/* Each of these gives an index, or FLINCH_NONE. */
+FLINCH_API int32_t flinch_rig_find_joint(const flinch_rig *rig, const char *name_or_role);
+FLINCH_API int32_t flinch_rig_find_clip(const flinch_rig *rig, const char *name);
+FLINCH_API int32_t flinch_rig_find_montage(const flinch_rig *rig, const char *name);
+FLINCH_API int32_t flinch_rig_find_region(const flinch_rig *rig, const char *name);
+FLINCH_API int32_t flinch_rig_role_joint(const flinch_rig *rig, flinch_role role);
+FLINCH_API int32_t flinch_rig_body_joint(const flinch_rig *rig, int32_t body);
+FLINCH_API int32_t flinch_rig_body_parent(const flinch_rig *rig, int32_t body);
+/** The body that carries the joint. */
+FLINCH_API int32_t flinch_rig_joint_body(const flinch_rig *rig, int32_t joint);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

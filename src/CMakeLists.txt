@@ -1,0 +1,22 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE avx2_sources CONFIGURE_DEPENDS *_avx2.c)
+file(GLOB_RECURSE neon_sources CONFIGURE_DEPENDS *_neon.c)
+list(FILTER sources EXCLUDE REGEX "_(avx2|neon)\\.c$")
+
+add_library(flinch ${sources})
+add_library(flinch::flinch ALIAS flinch)
+flinch_configure_source(flinch)
+target_include_directories(flinch PUBLIC $<BUILD_INTERFACE:${flinch_SOURCE_DIR}/include>)
+if(UNIX)
+    target_link_libraries(flinch PUBLIC m)
+endif()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    target_sources(flinch PRIVATE ${avx2_sources})
+    target_compile_definitions(flinch PRIVATE FLINCH_HAS_AVX2)
+    set_source_files_properties(${avx2_sources} PROPERTIES
+        COMPILE_OPTIONS "$<IF:$<C_COMPILER_ID:MSVC>,/arch:AVX2,-mavx2;-mfma>")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$" AND neon_sources)
+    target_sources(flinch PRIVATE ${neon_sources})
+    target_compile_definitions(flinch PRIVATE FLINCH_HAS_NEON)
+endif()
