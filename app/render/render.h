@@ -1,0 +1,63 @@
+/* Draws characters on a floor with OpenGL 3.3. The world is Y up, in metres. */
+#ifndef FLINCH_APP_RENDER_H
+#define FLINCH_APP_RENDER_H
+
+#include "flinch/model.h"
+#include "flinch/physics.h"
+#include "render/camera.h"
+#include "render/picture.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct flinch_dent_block;
+
+typedef struct renderer renderer;
+
+/* A model's buffers and textures. */
+typedef struct render_model render_model;
+
+typedef struct render_character {
+    const render_model *model;
+    const flinch_mat3x4 *skinning;         /* one for each of the mesh's bones */
+    const struct flinch_dent_block *dents; /* may be NULL */
+    flinch_mat3x4 to_world;                /* from model space to the world, less `origin`; may mirror */
+    flinch_dvec3 origin;
+    uint32_t tinted_regions; /* bit i: paints the mask of region i */
+} render_character;
+
+typedef struct render_line {
+    flinch_dvec3 from, to;
+    uint32_t color; /* 0xRRGGBBAA */
+} render_line;
+
+typedef struct render_scene {
+    camera camera;
+    float stature; /* a character's height, which sizes the grid */
+    const render_character *characters;
+    const flinch_box *boxes;
+    const render_line *lines; /* drawn over everything */
+    int32_t character_count, box_count, line_count;
+} render_scene;
+
+/* Makes a context of its own, which needs no display and no GPU. */
+flinch_status renderer_create_headless(renderer **made, flinch_error *error);
+/* Uses the thread's current context. */
+flinch_status renderer_create(renderer **made, flinch_error *error);
+void renderer_destroy(renderer *self);
+
+/* The model is not needed afterwards. A model with no mesh draws nothing. Destroy it before its renderer. */
+flinch_status render_model_create(const flinch_model *model, render_model **made, flinch_error *error);
+void render_model_destroy(render_model *self);
+
+/* Draws into a picture of the size that it has. */
+void renderer_draw_picture(renderer *self, const render_scene *scene, picture *into);
+/* Draws into a texture of the renderer's, bottom row first, and gives its OpenGL name. */
+uint32_t renderer_draw_texture(renderer *self, const render_scene *scene, int32_t width, int32_t height,
+                               bool antialiased);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
