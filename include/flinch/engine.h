@@ -1,0 +1,35 @@
+/* Settings for a physics world that a bundled back end makes and owns: see jolt.h and ode.h. */
+#ifndef FLINCH_ENGINE_H
+#define FLINCH_ENGINE_H
+
+#include "flinch/physics.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** In the world's axes and in metres, whatever the world's unit. */
+typedef struct flinch_engine_def {
+    flinch_vec3 gravity; /**< default (0, -9.81, 0) */
+    /** Where the action is. A single-precision engine is accurate within about 2 km of it. */
+    flinch_dvec3 origin;
+    bool ground;               /**< a level or sloping plane, solid below; default true */
+    flinch_vec3 ground_normal; /**< of any length; default (0, 1, 0) */
+    flinch_dvec3 ground_point; /**< any point on the plane */
+    float friction;            /**< of the ground and of boxes; default 0.8 */
+    int32_t max_bodies;        /**< of all ragdolls together, 1 to 1,048,576; default 4,096 */
+    int32_t max_boxes;         /**< 0 to 65,535; default 256 */
+    /** Pairs of bodies that touch in one tick, up to 4,194,304; 0, the default, is four for each body. */
+    int32_t max_contacts;
+    uint64_t reserved[8];
+} flinch_engine_def;
+
+FLINCH_API flinch_engine_def flinch_default_engine_def(void);
+
+/** Says what is wrong with `def`, if anything. Each back end's create function calls it. */
+FLINCH_API flinch_status flinch_engine_def_check(const flinch_engine_def *def, flinch_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
