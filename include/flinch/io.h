@@ -1,0 +1,46 @@
+/* Characters from files: glTF 2.0 (.glb, .gltf, .vrm) and binary or text FBX. Link flinch::io. */
+#ifndef FLINCH_IO_H
+#define FLINCH_IO_H
+
+#include "flinch/model.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** A file on disk, or one already in memory. Its format is told from its content, not from its name. */
+typedef struct flinch_file {
+    /** Read if `bytes` is NULL. It names the file in errors, and a glTF's uris are relative to it. May be
+     * NULL with `bytes`; uris are then relative to flinch_load_def::folder, and refused if there is none. */
+    const char *path;
+    const void *bytes;
+    size_t size;
+    uint64_t reserved[2];
+} flinch_file;
+
+typedef struct flinch_load_def {
+    flinch_file file;
+    /** More files, whose clips follow the model's own. Their joints are matched to the model's by name. */
+    const flinch_file *clip_files;
+    int32_t clip_file_count;
+    flinch_simd simd;
+    /** A uri is only ever data or a local file. Unless this is NULL, that file must lie in this folder or
+     * below it, once links are followed. */
+    const char *folder;
+    /** For the model and the loader's buffers. jansson and Assimp use their own while the call lasts. */
+    flinch_allocator allocator;
+    uint64_t reserved[6];
+} flinch_load_def;
+
+FLINCH_API flinch_load_def flinch_default_load_def(const char *path);
+
+/** Loads a model. A file with no mesh gives a model with none. An error names the file and the cause. */
+FLINCH_API flinch_status flinch_model_load(const flinch_load_def *def, flinch_model **model,
+                                           flinch_error *error);
+/** Frees a model from flinch_model_load, with its skeleton, mesh and clips. Destroy its rigs first. */
+FLINCH_API void flinch_model_destroy(flinch_model *model);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
