@@ -10,6 +10,7 @@ extern "C" {
 
 #define FLINCH_MAX_VERTICES (1 << 24)
 #define FLINCH_MAX_BONES 16384
+#define FLINCH_MAX_INFLUENCES 256
 
 typedef struct flinch_mesh flinch_mesh;
 

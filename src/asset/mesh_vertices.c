@@ -1,0 +1,132 @@
+/* Cleans the vertices that a mesh is made from, and puts them in the library's order. */
+#include "asset/mesh_order.h"
+
+typedef struct influence {
+    uint16_t bone;
+    double weight;
+} influence;
+
+/* Each bone that has weight, once, heaviest first. */
+static int32_t merge_influences(const uint16_t *bones, const float *weights, int32_t given,
+                                influence *merged) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < given; i++) {
+        if (weights[i] <= 0)
+            continue;
+        int32_t at = 0;
+        while (at < count && merged[at].bone != bones[i])
+            at++;
+        influence sum = {bones[i], weights[i] + (at < count ? merged[at].weight : 0)};
+        count = max_i(count, at + 1);
+        for (; at > 0 && merged[at - 1].weight < sum.weight; at--)
+            merged[at] = merged[at - 1];
+        merged[at] = sum;
+    }
+    if (!count)
+        merged[count++] = (influence){bones[0], 1};
+    return count;
+}
+
+static void clean_influences(uint16_t *bones, float *weights, int32_t given) {
+    influence merged[FLINCH_MAX_INFLUENCES];
+    int32_t count = merge_influences(bones, weights, given, merged);
+    double total = 0;
+    for (int32_t i = 0; i < count; i++)
+        total += merged[i].weight;
+    /* Clean weights are left alone, so that a mesh made from a mesh's data is the same mesh. */
+    if (count > 1 && fabs(total - 1) < 2e-7)
+        total = 1;
+    for (int32_t i = 0; i < given; i++) {
+        bones[i] = merged[i < count ? i : 0].bone;
+        weights[i] = i < count ? (float)(merged[i].weight / total) : 0;
+    }
+}
+
+typedef struct vertex_keys {
+    uint16_t *sets; /* for each vertex, how many bones it has, then those bones */
+    size_t width;
+    const uint32_t *places;
+} vertex_keys;
+
+/* By bones, so that a packet has few; then by place, so that a dent reaches few packets. */
+static bool vertex_before(const void *context, uint32_t a, uint32_t b) {
+    const vertex_keys *keys = context;
+    const uint16_t *first = keys->sets + a * keys->width, *second = keys->sets + b * keys->width;
+    for (size_t i = 0; i <= first[0]; i++)
+        if (first[i] != second[i])
+            return first[i] < second[i];
+    return keys->places[a] < keys->places[b];
+}
+
+static const uint32_t *order_vertices(const flinch_mesh_def *clean, arena *scratch) {
+    size_t count = (size_t)clean->vertex_count;
+    vertex_keys keys = {.width = (size_t)clean->influences + 1};
+    keys.sets = arena_new(scratch, count, keys.width * sizeof *keys.sets);
+    keys.places = flinch_curve_places(scratch, clean->positions, count);
+    bone_set set = flinch_bone_set_new(scratch, clean);
+    if (scratch->failed)
+        return NULL;
+    for (size_t vertex = 0; vertex < count; vertex++) {
+        flinch_bone_set_add(&set, clean, vertex);
+        keys.sets[vertex * keys.width] = (uint16_t)set.count;
+        memcpy(keys.sets + vertex * keys.width + 1, set.bones, (size_t)set.count * sizeof *set.bones);
+        flinch_bone_set_clear(&set);
+    }
+    return flinch_sorted_indices(scratch, count, vertex_before, &keys);
+}
+
+static const void *reordered(flinch_mesh *mesh, const void *items, size_t item_size) {
+    size_t count = (size_t)mesh->data.vertex_count;
+    char *copy = items ? arena_new(&mesh->memory, count, item_size) : NULL;
+    for (size_t i = 0; copy && i < count; i++)
+        memcpy(copy + i * item_size, (const char *)items + mesh->source_vertices[i] * item_size, item_size);
+    return copy;
+}
+
+static const uint32_t *renumbered_indices(flinch_mesh *mesh, const uint32_t *indices, arena *scratch) {
+    uint32_t *places = ARENA_NEW(scratch, uint32_t, mesh->data.vertex_count);
+    uint32_t *copy = ARENA_NEW(&mesh->memory, uint32_t, mesh->data.index_count);
+    if (!places || !copy)
+        return NULL;
+    for (int32_t i = 0; i < mesh->data.vertex_count; i++)
+        places[mesh->source_vertices[i]] = (uint32_t)i;
+    for (int32_t i = 0; i < mesh->data.index_count; i++)
+        copy[i] = places[indices[i]];
+    return copy;
+}
+
+static bool clean_vertices(flinch_mesh_def *def, arena *scratch) {
+    size_t count = (size_t)def->vertex_count, influences = (size_t)def->influences;
+    uint16_t *bones = arena_copy(scratch, def->bone_indices, count, influences * sizeof *bones);
+    float *weights = arena_copy(scratch, def->bone_weights, count, influences * sizeof *weights);
+    def->normals = flinch_mesh_unit_normals(def, scratch);
+    if (!bones || !weights || !def->normals)
+        return false;
+    for (size_t vertex = 0; vertex < count; vertex++)
+        clean_influences(bones + vertex * influences, weights + vertex * influences, def->influences);
+    def->bone_indices = bones;
+    def->bone_weights = weights;
+    return true;
+}
+
+bool flinch_mesh_take_vertices(flinch_mesh *mesh, const flinch_mesh_def *def, arena *scratch) {
+    flinch_mesh_def clean = *def;
+    if (!clean_vertices(&clean, scratch))
+        return false;
+    mesh->source_vertices =
+        ARENA_COPY(&mesh->memory, uint32_t, order_vertices(&clean, scratch), def->vertex_count);
+    if (!mesh->source_vertices)
+        return false;
+    flinch_mesh_def *data = &mesh->data;
+    *data = clean;
+    data->bones = ARENA_COPY(&mesh->memory, flinch_bone, def->bones, def->bone_count);
+    data->positions = reordered(mesh, clean.positions, 3 * sizeof(float));
+    data->normals = reordered(mesh, clean.normals, 3 * sizeof(float));
+    data->tangents = reordered(mesh, clean.tangents, 4 * sizeof(float));
+    data->uvs = reordered(mesh, clean.uvs, 2 * sizeof(float));
+    data->colors = reordered(mesh, clean.colors, 4 * sizeof(float));
+    data->bone_indices = reordered(mesh, clean.bone_indices, (size_t)def->influences * sizeof(uint16_t));
+    data->bone_weights = reordered(mesh, clean.bone_weights, (size_t)def->influences * sizeof(float));
+    data->indices = renumbered_indices(mesh, def->indices, scratch);
+    return !mesh->memory.failed && !scratch->failed;
+}

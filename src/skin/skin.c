@@ -1,0 +1,160 @@
+#include "flinch/skin.h"
+#include "base/error.h"
+#include "skin/kernels.h"
+
+/* Dents follow skinning this closely, so that they find the vertices still in the first-level cache. */
+#define BATCH_PACKETS 32
+
+static skin_kernels choose_kernels(cpu_kernels kernels) {
+    switch (kernels) {
+    default:
+        return flinch_skin_kernels_scalar();
+    }
+}
+
+void flinch_mesh_matrices(const flinch_mesh *mesh, const flinch_mat3x4 *joints, flinch_mat3x4 *skinning) {
+    if (mesh && joints && skinning)
+        choose_kernels(mesh->kernels).matrices(mesh->data.bones, mesh->data.bone_count, joints, skinning);
+}
+
+/* Room for a packet of which only some vertices belong to the caller. */
+typedef struct spare_packet {
+    float positions[3 * PACKET_LANES], normals[3 * PACKET_LANES], tangents[4 * PACKET_LANES];
+} spare_packet;
+
+static vertex_streams spare_streams(spare_packet *spare, vertex_streams like) {
+    return (vertex_streams){spare->positions, like.normals ? spare->normals : NULL,
+                            like.tangents ? spare->tangents : NULL};
+}
+
+static void copy_vertices(vertex_streams to, vertex_streams from, int32_t count) {
+    memcpy(to.positions, from.positions, (size_t)count * 3 * sizeof(float));
+    if (to.normals && from.normals)
+        memcpy(to.normals, from.normals, (size_t)count * 3 * sizeof(float));
+    if (to.tangents && from.tangents)
+        memcpy(to.tangents, from.tangents, (size_t)count * 4 * sizeof(float));
+}
+
+static flinch_status check_outputs(vertex_streams out, const flinch_dent_block *dents) {
+    if (!out.positions || (out.tangents && !out.normals))
+        return FLINCH_BAD_ARGUMENT;
+    if (dents && (dents->shape_count < 0 || dents->shape_count > FLINCH_DENT_BLOCK_CONTACTS))
+        return FLINCH_BAD_ARGUMENT;
+    return FLINCH_OK;
+}
+
+static void skin_packets(const flinch_skin_def *def, int32_t first, int32_t count, vertex_streams out) {
+    const flinch_mesh *mesh = def->mesh;
+    skin_kernels kernels = choose_kernels(mesh->kernels);
+    const flinch_dent_block *dents = def->dents && def->dents->shape_count ? def->dents : NULL;
+    int32_t batch = dents ? BATCH_PACKETS : count;
+    for (int32_t done = 0; done < count; done += batch) {
+        skin_job job = {mesh->packets + first + done,
+                        out.tangents ? mesh->tangent_rows + (first + done) * TANGENT_ROWS : NULL,
+                        min_i(batch, count - done), def->skinning,
+                        streams_from(out, (size_t)done * PACKET_LANES)};
+        kernels.skin(&job);
+        if (dents)
+            kernels.dent(&(dent_job){job.packets, job.packet_count, dents->shapes, dents->shape_count,
+                                     dents->bone_regions, job.out});
+    }
+}
+
+flinch_skin_def flinch_default_skin_def(const flinch_mesh *mesh) {
+    return (flinch_skin_def){.mesh = mesh};
+}
+
+flinch_status flinch_skin_range(const flinch_skin_def *def, int32_t first, int32_t count) {
+    if (!def || !def->mesh || !def->skinning || (def->tangents && !def->mesh->tangent_rows))
+        return FLINCH_BAD_ARGUMENT;
+    vertex_streams out = {def->positions, def->normals, def->tangents};
+    TRY(check_outputs(out, def->dents));
+    if (first < 0 || count < 0 || count > def->mesh->data.vertex_count - first)
+        return FLINCH_OUT_OF_RANGE;
+    for (int32_t end = first + count; first < end; first += count) {
+        int32_t lane = first % PACKET_LANES;
+        if (lane == 0 && end - first >= PACKET_LANES) {
+            count = (end - first) / PACKET_LANES * PACKET_LANES;
+            skin_packets(def, first / PACKET_LANES, count / PACKET_LANES, streams_from(out, (size_t)first));
+        } else {
+            spare_packet spare;
+            vertex_streams whole = spare_streams(&spare, out);
+            count = min_i(end - first, PACKET_LANES - lane);
+            skin_packets(def, first / PACKET_LANES, 1, whole);
+            copy_vertices(streams_from(out, (size_t)first), streams_from(whole, (size_t)lane), count);
+        }
+    }
+    return FLINCH_OK;
+}
+
+flinch_status flinch_skin(const flinch_skin_def *def) {
+    return def && def->mesh ? flinch_skin_range(def, 0, def->mesh->data.vertex_count) : FLINCH_BAD_ARGUMENT;
+}
+
+/* A game's vertices are made to look like a packet with one bone for each region. */
+typedef struct region_packet {
+    packet_row rows[ROW_WEIGHTS + FLINCH_DENT_BLOCK_REGIONS];
+    uint16_t bones[FLINCH_DENT_BLOCK_REGIONS];
+    uint16_t bone_regions[FLINCH_DENT_BLOCK_REGIONS];
+    int32_t count;
+} region_packet;
+
+static void add_weight(region_packet *packet, uint32_t regions, int32_t lane, float weight) {
+    for (; regions; regions &= regions - 1) {
+        uint16_t bit = (uint16_t)(regions & (~regions + 1));
+        int32_t row = 0;
+        while (row < packet->count && packet->bone_regions[row] != bit)
+            row++;
+        if (row == packet->count) {
+            packet->rows[ROW_WEIGHTS + row] = (packet_row){{0}};
+            packet->bones[row] = (uint16_t)row;
+            packet->bone_regions[packet->count++] = bit;
+        }
+        packet->rows[ROW_WEIGHTS + row].lane[lane] += weight;
+    }
+}
+
+static void gather_masks(region_packet *packet, const flinch_dent_vertices_def *def, int32_t first,
+                         int32_t count) {
+    size_t at = (size_t)first * (size_t)def->influences;
+    packet->count = 0;
+    for (int32_t lane = 0; lane < count; lane++)
+        for (int32_t i = 0; i < def->influences; i++, at++)
+            if (def->bone_indices[at] < FLINCH_DENT_BLOCK_BONES)
+                add_weight(packet, def->dents->bone_regions[def->bone_indices[at]], lane,
+                           def->bone_weights[at]);
+}
+
+static void dent_some(const flinch_dent_vertices_def *def, const skin_kernels *kernels, int32_t first,
+                      int32_t count, vertex_streams vertices) {
+    region_packet masks;
+    gather_masks(&masks, def, first, count);
+    mesh_packet packet = {masks.rows, masks.bones, masks.count};
+    if (masks.count)
+        kernels->dent(&(dent_job){&packet, 1, def->dents->shapes, def->dents->shape_count, masks.bone_regions,
+                                  vertices});
+}
+
+flinch_dent_vertices_def flinch_default_dent_vertices_def(const flinch_dent_block *dents) {
+    return (flinch_dent_vertices_def){.dents = dents, .influences = 4};
+}
+
+flinch_status flinch_dent_vertices(const flinch_dent_vertices_def *def) {
+    if (!def || !def->dents || !def->bone_indices || !def->bone_weights || def->vertex_count < 0 ||
+        def->influences < 1)
+        return FLINCH_BAD_ARGUMENT;
+    vertex_streams all = {def->positions, def->normals, def->tangents};
+    TRY(check_outputs(all, def->dents));
+    if (!def->dents->shape_count)
+        return FLINCH_OK;
+    skin_kernels kernels = choose_kernels(flinch_cpu_kernels(def->simd));
+    int32_t left_over = def->vertex_count % PACKET_LANES, whole = def->vertex_count - left_over;
+    for (int32_t first = 0; first < whole; first += PACKET_LANES)
+        dent_some(def, &kernels, first, PACKET_LANES, streams_from(all, (size_t)first));
+    spare_packet spare = {0};
+    vertex_streams last = streams_from(all, (size_t)whole), padded = spare_streams(&spare, all);
+    copy_vertices(padded, last, left_over);
+    dent_some(def, &kernels, whole, left_over, padded);
+    copy_vertices(last, padded, left_over);
+    return FLINCH_OK;
+}
