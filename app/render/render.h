@@ -24,7 +24,7 @@ typedef struct render_character {
     const struct flinch_dent_block *dents; /* may be NULL */
     flinch_mat3x4 to_world;                /* from model space to the world, less `origin`; may mirror */
     flinch_dvec3 origin;
-    uint32_t tinted_regions; /* bit i: paints the mask of region i */
+    const float *bone_colors; /* if not NULL, 4 a bone: paints the skin by its weights */
 } render_character;
 
 typedef struct render_line {
