@@ -1,4 +1,4 @@
-/* Animation clips: keys in, a compact form that samples with no search out. */
+/* Animation clips: keys in, compact frames out. Sampling keeps no state, so any time costs the same. */
 #ifndef FLINCH_CLIP_H
 #define FLINCH_CLIP_H
 
@@ -7,6 +7,11 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/** The most keys in all of a clip's tracks together. */
+#define FLINCH_MAX_CLIP_KEYS (1 << 26)
+/** The longest clip: a week. */
+#define FLINCH_MAX_CLIP_SECONDS 604800.0f
 
 typedef struct flinch_clip flinch_clip;
 
@@ -28,7 +33,7 @@ typedef struct flinch_track {
     flinch_channel channel;
     flinch_interpolation interpolation;
     int32_t key_count;
-    const float *times; /**< ascending */
+    const float *times; /**< ascending; two keys at one time make a jump */
     const float *values;
     uint64_t reserved[1];
 } flinch_track;
@@ -38,8 +43,10 @@ typedef struct flinch_clip_def {
     const char *name;
     const flinch_track *tracks;
     int32_t track_count;
-    float duration;  /**< negative (the default): the time of the last key */
-    float tolerance; /**< how far any joint may stray, as a fraction of the skeleton's size; default 0.0005 */
+    float duration; /**< negative (the default): the time of the last key */
+    /** How far any joint may stray, as a fraction of the skeleton's size; default 0.0005. A clip that 16-bit
+     * frames cannot hold so closely keeps its keys, and samples several times more slowly. */
+    float tolerance;
     flinch_allocator allocator;
     uint64_t reserved[4];
 } flinch_clip_def;

@@ -16,6 +16,7 @@ FLINCH_API size_t flinch_pose_size(const flinch_skeleton *skeleton);
 /** Makes the rest pose in flinch_pose_size bytes, aligned as malloc aligns. */
 FLINCH_API flinch_pose *flinch_pose_init(const flinch_skeleton *skeleton, void *memory);
 
+/** The identity if there is no such joint. */
 FLINCH_API flinch_transform flinch_pose_joint(const flinch_pose *pose, int32_t joint);
 FLINCH_API flinch_status flinch_pose_set_joint(flinch_pose *pose, int32_t joint,
                                                const flinch_transform *local);
@@ -27,10 +28,11 @@ FLINCH_API flinch_status flinch_pose_get(const flinch_pose *pose, flinch_transfo
 FLINCH_API flinch_status flinch_pose_sample(flinch_pose *pose, const flinch_clip *clip, float time);
 
 /** Moves `pose` toward `target` by `weight`, 0 to 1, times each joint's `mask` value if `mask` is not NULL.
- */
+ * Mask values are 0 to 1 too. Rotations take the short way, by normalised linear interpolation. */
 FLINCH_API flinch_status flinch_pose_blend(flinch_pose *pose, const flinch_pose *target, float weight,
                                            const float *mask);
-/** Adds to `pose` how `layer` differs from `reference`, weighted as in flinch_pose_blend. */
+/** Adds to `pose` how `layer` differs from `reference`, in each joint's own frame, weighted as in
+ * flinch_pose_blend. */
 FLINCH_API flinch_status flinch_pose_add(flinch_pose *pose, const flinch_pose *layer,
                                          const flinch_pose *reference, float weight, const float *mask);
 
