@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(flinch_mannequin STATIC ${sources})
+flinch_configure_source(flinch_mannequin)
+target_include_directories(flinch_mannequin PUBLIC ..)
+target_link_libraries(flinch_mannequin PUBLIC flinch)
