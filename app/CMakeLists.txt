@@ -1,1 +1,15 @@
+add_subdirectory(mannequin)
 add_subdirectory(render)
+
+# All of the command but main(), so that tests can link it.
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c scene/*.c)
+add_library(flinch_app STATIC ${sources})
+flinch_configure_source(flinch_app)
+target_include_directories(flinch_app PUBLIC .)
+target_compile_definitions(flinch_app PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(flinch_app PUBLIC flinch_io flinch_mannequin flinch_render PkgConfig::JANSSON)
+
+add_executable(flinch_command main.c)
+flinch_configure_source(flinch_command)
+target_link_libraries(flinch_command PRIVATE flinch_app)
+set_target_properties(flinch_command PROPERTIES OUTPUT_NAME flinch RUNTIME_OUTPUT_DIRECTORY ${flinch_BINARY_DIR})
