@@ -8,6 +8,15 @@
 extern "C" {
 #endif
 
+/** The most bytes that one load reads, over all its files. */
+#define FLINCH_MAX_LOAD_BYTES (1 << 30)
+/** The most nodes in a file, joints or not. */
+#define FLINCH_MAX_FILE_NODES (1 << 18)
+/** The most joint weights on a vertex. */
+#define FLINCH_MAX_FILE_WEIGHTS 64
+/** Compressed, shared or implied data may unpack to this many times the bytes read, plus 64 MiB. */
+#define FLINCH_MAX_FILE_GROWTH 64
+
 /** A file on disk, or one already in memory. Its format is told from its content, not from its name. */
 typedef struct flinch_file {
     /** Read if `bytes` is NULL. It names the file in errors, and a glTF's uris are relative to it. May be

@@ -1,0 +1,164 @@
+/* Accessors of any component type, dense or sparse, as floats or as integers. */
+#include "gltf/gltf.h"
+
+typedef struct layout {
+    int32_t accessor; /* for messages */
+    int32_t component, count;
+    int32_t width;
+    bool normalized, as_integers;
+} layout;
+
+static size_t component_size(int32_t component) {
+    switch (component) {
+    case GLTF_BYTE:
+    case GLTF_UNSIGNED_BYTE:
+        return 1;
+    case GLTF_SHORT:
+    case GLTF_UNSIGNED_SHORT:
+        return 2;
+    case GLTF_UNSIGNED_INT:
+    case GLTF_FLOAT:
+        return 4;
+    default:
+        return 0;
+    }
+}
+
+static bool is_unsigned(int32_t component) {
+    return component == GLTF_UNSIGNED_BYTE || component == GLTF_UNSIGNED_SHORT || component == GLTF_UNSIGNED_INT;
+}
+
+static uint32_t integer_at(const uint8_t *at, int32_t component) {
+    uint32_t low = at[0];
+    if (component <= GLTF_UNSIGNED_BYTE)
+        return low;
+    low |= (uint32_t)at[1] << 8;
+    return component <= GLTF_UNSIGNED_SHORT ? low : low | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
+static float float_at(const uint8_t *at, int32_t component, bool normalized) {
+    uint32_t bits = integer_at(at, component);
+    switch (component) {
+    case GLTF_BYTE:
+        return normalized ? max_f((float)(int8_t)bits / 127, -1) : (float)(int8_t)bits;
+    case GLTF_SHORT:
+        return normalized ? max_f((float)(int16_t)bits / 32767, -1) : (float)(int16_t)bits;
+    case GLTF_UNSIGNED_BYTE:
+        return (float)bits / (normalized ? 255.0f : 1);
+    case GLTF_UNSIGNED_SHORT:
+        return (float)bits / (normalized ? 65535.0f : 1);
+    default:
+        return (float)bits;
+    }
+}
+
+static void read_element(const layout *shape, const uint8_t *from, void *values, size_t index) {
+    size_t size = component_size(shape->component), first = index * shape->width;
+    if (shape->component == GLTF_FLOAT) {
+        memcpy((float *)values + first, from, size * shape->width);
+        return;
+    }
+    for (int32_t k = 0; k < shape->width; k++, from += size)
+        if (shape->as_integers)
+            ((uint32_t *)values)[first + k] = integer_at(from, shape->component);
+        else
+            ((float *)values)[first + k] = float_at(from, shape->component, shape->normalized);
+}
+
+/* Where `count` elements of `size` bytes start, in the view that `range` names. */
+static const uint8_t *locate(gltf *doc, int32_t accessor, const json_t *range, int32_t count, size_t size,
+                             size_t *stride) {
+    int32_t view = flinch_gltf_index(doc, member(range, "bufferView"), "bufferViews");
+    uint64_t offset = (uint64_t)flinch_gltf_whole(doc, range, "byteOffset", 0);
+    size_t step = stride ? (size_t)flinch_gltf_whole(doc, item_at(doc, "bufferViews", view), "byteStride", 0) : 0;
+    step = step ? step : size;
+    bytes content;
+    if (!flinch_gltf_view(doc, view, &content))
+        return NULL;
+    if (step < size || offset + (uint64_t)step * (uint64_t)(count - 1) + size > content.size) {
+        (void)DAMAGED(doc->load, "accessors[%d] does not fit in bufferViews[%d]", accessor, view);
+        return NULL;
+    }
+    if (stride)
+        *stride = step;
+    return content.data + offset;
+}
+
+static bool apply_sparse(gltf *doc, const layout *shape, const json_t *sparse, void *values) {
+    int32_t count = flinch_gltf_whole(doc, sparse, "count", 0);
+    int32_t component = flinch_gltf_whole(doc, member(sparse, "indices"), "componentType", 0);
+    if (count == 0)
+        return true;
+    if (count > shape->count || !is_unsigned(component))
+        return DAMAGED(doc->load, "accessors[%d] has a bad sparse count or index type", shape->accessor);
+    size_t index_size = component_size(component), size = component_size(shape->component) * shape->width;
+    const uint8_t *indices = locate(doc, shape->accessor, member(sparse, "indices"), count, index_size, NULL);
+    const uint8_t *from = locate(doc, shape->accessor, member(sparse, "values"), count, size, NULL);
+    for (size_t i = 0; indices && from && i < (size_t)count; i++) {
+        uint32_t index = integer_at(indices + i * index_size, component);
+        if (index >= (uint32_t)shape->count)
+            return DAMAGED(doc->load, "accessors[%d] has a sparse index past its end", shape->accessor);
+        read_element(shape, from + i * size, values, index);
+    }
+    return true;
+}
+
+static int32_t type_width(const char *type) {
+    static const char *const types[] = {[1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
+    for (int32_t width = 1; width < COUNT_OF(types); width++)
+        if (types[width] && strcmp(type, types[width]) == 0)
+            return width;
+    return 0;
+}
+
+static bool describe(gltf *doc, const json_t *accessor, int32_t wanted_count, layout *shape) {
+    shape->component = flinch_gltf_whole(doc, accessor, "componentType", 0);
+    shape->count = flinch_gltf_whole(doc, accessor, "count", 0);
+    shape->normalized = json_is_true(member(accessor, "normalized"));
+    if (type_width(text_of(accessor, "type")) != shape->width || component_size(shape->component) == 0 ||
+        (shape->as_integers && !is_unsigned(shape->component)))
+        return DAMAGED(doc->load, "accessors[%d] is %.10s of type %d, where %d %s are needed", shape->accessor,
+                       text_of(accessor, "type"), shape->component, shape->width,
+                       shape->as_integers ? "unsigned integers" : "numbers");
+    if (shape->count == 0)
+        return DAMAGED(doc->load, "accessors[%d] is empty", shape->accessor);
+    if (wanted_count && shape->count != wanted_count)
+        return DAMAGED(doc->load, "accessors[%d] has %d elements, where %d are needed", shape->accessor,
+                       shape->count, wanted_count);
+    return true;
+}
+
+static void *read_accessor(gltf *doc, const json_t *index, layout *shape, int32_t *count) {
+    shape->accessor = flinch_gltf_index(doc, index, "accessors");
+    const json_t *accessor = item_at(doc, "accessors", shape->accessor);
+    if (!accessor || !describe(doc, accessor, *count, shape))
+        return NULL;
+    size_t size = component_size(shape->component) * shape->width, stride = 0;
+    const uint8_t *from = member(accessor, "bufferView") /* with none, it is all zeros */
+                              ? locate(doc, shape->accessor, accessor, shape->count, size, &stride)
+                              : NULL;
+    void *values = TAKE(doc->load, uint32_t, (uint64_t)shape->count * (uint64_t)shape->width);
+    if (!values)
+        return NULL;
+    if (from && shape->component == GLTF_FLOAT && stride == size)
+        memcpy(values, from, size * shape->count);
+    else
+        for (size_t i = 0; from && i < (size_t)shape->count; i++)
+            read_element(shape, from + i * stride, values, i);
+    apply_sparse(doc, shape, member(accessor, "sparse"), values);
+    *count = shape->count;
+    return failed(doc->load) ? NULL : values;
+}
+
+float *flinch_gltf_floats(gltf *doc, const json_t *accessor, int32_t width, int32_t *count) {
+    layout shape = {.width = width};
+    float *values = read_accessor(doc, accessor, &shape, count);
+    bool finite = true;
+    for (size_t i = 0; values && i < (size_t)*count * width; i++)
+        finite &= isfinite(values[i]) != 0;
+    return finite || DAMAGED(doc->load, "accessors[%d] holds a NaN or an infinity", shape.accessor) ? values : NULL;
+}
+
+uint32_t *flinch_gltf_integers(gltf *doc, const json_t *accessor, int32_t width, int32_t *count) {
+    return read_accessor(doc, accessor, &(layout){.width = width, .as_integers = true}, count);
+}

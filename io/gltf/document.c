@@ -1,0 +1,142 @@
+/* The GLB container, the JSON in it, and checked access to its values. */
+#include "gltf/gltf.h"
+
+#include <float.h>
+
+static bool is_whole(const json_t *value, double limit) {
+    double number = json_number_value(value);
+    return json_is_number(value) && number >= 0 && number < limit && number == floor(number);
+}
+
+int32_t flinch_gltf_whole(gltf *doc, const json_t *object, const char *key, int32_t absent) {
+    const json_t *value = member(object, key);
+    if (value && !is_whole(value, INT32_MAX))
+        return DAMAGED(doc->load, "a \"%s\" is not a whole number from 0 to %d", key, INT32_MAX - 1);
+    return value ? (int32_t)json_number_value(value) : absent;
+}
+
+int32_t flinch_gltf_index(gltf *doc, const json_t *value, const char *list) {
+    if (!value)
+        return FLINCH_NONE;
+    int32_t length = length_of(doc->root, list);
+    if (is_whole(value, length))
+        return (int32_t)json_number_value(value);
+    if (json_is_number(value))
+        (void)DAMAGED(doc->load, "it refers to %s[%.10g], and has %d", list, json_number_value(value), length);
+    else
+        (void)DAMAGED(doc->load, "an index into \"%s\" is not a number", list);
+    return FLINCH_NONE;
+}
+
+bool flinch_gltf_numbers(gltf *doc, const json_t *object, const char *key, float *numbers, int32_t count) {
+    const json_t *list = member(object, key);
+    if (!list)
+        return false;
+    for (int32_t i = 0; i < count; i++) {
+        const json_t *value = count == 1 ? list : json_array_get(list, (size_t)i);
+        if (!json_is_number(value) || fabs(json_number_value(value)) > FLT_MAX ||
+            json_array_size(list) > (size_t)count)
+            return DAMAGED(doc->load, "a \"%s\" is not %d finite number%s", key, count, count == 1 ? "" : "s");
+        numbers[i] = (float)json_number_value(value);
+    }
+    return true;
+}
+
+static uint32_t word_at(bytes content, size_t offset) {
+    uint32_t word;
+    memcpy(&word, content.data + offset, sizeof word);
+    return word;
+}
+
+static bool open_container(gltf *doc, bytes content, bytes *json) {
+    if (content.size < 20)
+        return DAMAGED(doc->load, "the file is cut short: it has only %zu bytes", content.size);
+    if (word_at(content, 4) != 2)
+        return REFUSE(doc->load, FLINCH_UNSUPPORTED, "it is GLB version %u, and only 2 is read",
+                      word_at(content, 4));
+    size_t size = word_at(content, 8);
+    if (size > content.size)
+        return DAMAGED(doc->load, "the file is cut short: it has %zu of its %zu bytes", content.size, size);
+    *json = (bytes){0};
+    for (size_t at = 12; at + 8 <= size;) {
+        bytes chunk = {content.data + at + 8, word_at(content, at)};
+        if (chunk.size > size - at - 8)
+            return DAMAGED(doc->load, "the GLB chunk at byte %zu runs past the end of the file", at);
+        uint32_t type = word_at(content, at + 4);
+        if (type == GLB_JSON_CHUNK && !json->data)
+            *json = chunk;
+        if (type == GLB_BINARY_CHUNK && !doc->binary_chunk.data)
+            doc->binary_chunk = chunk;
+        at += 8 + chunk.size;
+    }
+    return json->data || DAMAGED(doc->load, "the GLB has no JSON chunk");
+}
+
+static bool parse(gltf *doc, bytes json) {
+    if (starts_with(json, "\xef\xbb\xbf"))
+        json = bytes_after(json, 3);
+    while (json.size > 0 && json.data[json.size - 1] == 0) /* some exporters pad with zeros */
+        json.size--;
+    json_error_t error;
+    doc->root = json_loadb((const char *)json.data, json.size, JSON_ALLOW_NUL, &error);
+    if (doc->root)
+        return true;
+    if (json_error_code(&error) == json_error_stack_overflow)
+        return REFUSE(doc->load, FLINCH_OVER_LIMIT, "its JSON nests deeper than the limit of %d",
+                      JSON_PARSER_MAX_DEPTH);
+    bool cut = json_error_code(&error) == json_error_premature_end_of_input;
+    return DAMAGED(doc->load, "%s at line %d, column %d: %s", cut ? "the file is cut short" : "bad JSON",
+                   error.line, error.column, error.text);
+}
+
+/* Those that are read, and the families that change only how a model is lit or textured. */
+static bool can_do_without(const char *name) {
+    static const char *const starts[] = {"KHR_mesh_quantization",
+                                         "EXT_meshopt_compression",
+                                         "KHR_materials_",
+                                         "KHR_texture_",
+                                         "EXT_texture_",
+                                         "MSFT_texture_",
+                                         "KHR_lights_",
+                                         "EXT_lights_",
+                                         "KHR_xmp",
+                                         "VRM"};
+    for (int32_t i = 0; i < COUNT_OF(starts); i++)
+        if (strncmp(name, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
+static bool check_supported(gltf *doc, bool clips_only) {
+    const char *version = text_of(member(doc->root, "asset"), "version");
+    if (!*version)
+        return DAMAGED(doc->load, "it is JSON but not glTF: it has no asset.version");
+    if (version[0] != '2' || (version[1] && version[1] != '.'))
+        return REFUSE(doc->load, FLINCH_UNSUPPORTED, "it is glTF %.20s, and only 2.0 is read", version);
+    for (int32_t i = 0; i < length_of(doc->root, "extensionsRequired"); i++) {
+        const char *name = json_string_value(item_at(doc, "extensionsRequired", i));
+        bool draco = name && strcmp(name, "KHR_draco_mesh_compression") == 0;
+        if (draco && !clips_only)
+            return REFUSE(doc->load, FLINCH_UNSUPPORTED,
+                          "Draco compression (%s) is not supported: export without it, or convert with "
+                          "`npx @gltf-transform/cli copy in.glb out.glb`",
+                          name);
+        if (name && !draco && !can_do_without(name))
+            return REFUSE(doc->load, FLINCH_UNSUPPORTED,
+                          "it requires the extension %.100s, which is not supported: export without it", name);
+    }
+    return true;
+}
+
+bool flinch_io_read_gltf(loader *load, bytes content, bool clips_only, draft *file) {
+    gltf doc = {.load = load, .file = file};
+    bytes json = content;
+    if ((starts_with(content, "glTF") && !open_container(&doc, content, &json)) || !parse(&doc, json))
+        return false;
+    doc.buffers = TAKE(load, bytes, length_of(doc.root, "buffers"));
+    doc.views = TAKE(load, bytes, length_of(doc.root, "bufferViews"));
+    bool read = !failed(load) && check_supported(&doc, clips_only) && flinch_gltf_read_nodes(&doc) &&
+                (clips_only || flinch_gltf_read_meshes(&doc)) && flinch_gltf_read_animations(&doc);
+    json_decref(doc.root);
+    return read;
+}

@@ -1,0 +1,99 @@
+/* Nodes, skins and VRM's humanoid bones. */
+#include "gltf/gltf.h"
+
+static const char *const vrm_bones[FLINCH_ROLE_COUNT] = {
+    "hips",         "spine",         "chest",         "neck",      "head",         "leftUpperArm",
+    "leftLowerArm", "leftHand",      "rightUpperArm", "rightLowerArm", "rightHand", "leftUpperLeg",
+    "leftLowerLeg", "leftFoot",      "rightUpperLeg", "rightLowerLeg", "rightFoot"};
+
+static flinch_transform read_transform(gltf *doc, const json_t *node) {
+    float m[16], t[3] = {0, 0, 0}, r[4] = {0, 0, 0, 1}, s[3] = {1, 1, 1};
+    if (flinch_gltf_numbers(doc, node, "matrix", m, 16)) {
+        mat3x4 matrix = mat_from_gltf(m);
+        return mat_to_transform(&matrix);
+    }
+    flinch_gltf_numbers(doc, node, "translation", t, 3);
+    flinch_gltf_numbers(doc, node, "rotation", r, 4);
+    flinch_gltf_numbers(doc, node, "scale", s, 3);
+    return (flinch_transform){v3(t[0], t[1], t[2]), quat_unit(quat_of(r[0], r[1], r[2], r[3])),
+                              v3(s[0], s[1], s[2])};
+}
+
+static bool adopt_children(gltf *doc, int32_t parent) {
+    const json_t *children = member(item_at(doc, "nodes", parent), "children");
+    for (size_t i = 0; i < json_array_size(children); i++) {
+        int32_t child = flinch_gltf_index(doc, json_array_get(children, i), "nodes");
+        if (child == FLINCH_NONE)
+            return false;
+        draft_node *node = &doc->file->nodes[child];
+        if (node->parent != FLINCH_NONE && node->parent != parent)
+            return DAMAGED(doc->load, "nodes[%d] has two parents, %d and %d", child, node->parent, parent);
+        node->parent = parent;
+    }
+    return true;
+}
+
+static bool read_skin(gltf *doc, int32_t index, draft_skin *skin) {
+    const json_t *from = item_at(doc, "skins", index);
+    skin->count = length_of(from, "joints");
+    if (skin->count == 0)
+        return DAMAGED(doc->load, "skins[%d] has no joints", index);
+    if (skin->count > FLINCH_MAX_BONES)
+        return REFUSE(doc->load, FLINCH_OVER_LIMIT, "skins[%d] has %d joints; the limit is %d", index,
+                      skin->count, FLINCH_MAX_BONES);
+    int32_t matrix_count = 0;
+    const float *matrices = flinch_gltf_floats(doc, member(from, "inverseBindMatrices"), 16, &matrix_count);
+    if (matrices && matrix_count < skin->count)
+        return DAMAGED(doc->load, "skins[%d] has %d joints and %d inverse bind matrices", index, skin->count,
+                       matrix_count);
+    skin->nodes = TAKE(doc->load, int32_t, skin->count);
+    skin->inverse_binds = TAKE(doc->load, mat3x4, skin->count);
+    for (int32_t i = 0; i < skin->count && !failed(doc->load); i++) {
+        skin->nodes[i] = flinch_gltf_index(doc, json_array_get(member(from, "joints"), (size_t)i), "nodes");
+        skin->inverse_binds[i] = matrices ? mat_from_gltf(matrices + 16 * i) : mat_identity();
+    }
+    return !failed(doc->load);
+}
+
+/* VRM 1 has an object of bones by name; VRM 0 has a list, with -1 for a bone that is not there. */
+static int32_t find_vrm_bone(gltf *doc, const json_t *bones, const char *name) {
+    const json_t *bone = member(bones, name);
+    for (size_t i = 0; !bone && i < json_array_size(bones); i++)
+        if (strcmp(text_of(json_array_get(bones, i), "bone"), name) == 0)
+            bone = json_array_get(bones, i);
+    const json_t *node = member(bone, "node");
+    return json_number_value(node) < 0 ? FLINCH_NONE : flinch_gltf_index(doc, node, "nodes");
+}
+
+static void read_roles(gltf *doc) {
+    const json_t *vrm = extension(doc->root, "VRMC_vrm");
+    const json_t *bones = member(member(vrm ? vrm : extension(doc->root, "VRM"), "humanoid"), "humanBones");
+    for (int32_t role = 0; role < FLINCH_ROLE_COUNT; role++) {
+        int32_t node = role == FLINCH_ROLE_CHEST ? find_vrm_bone(doc, bones, "upperChest") : FLINCH_NONE;
+        doc->file->role_nodes[role] = node != FLINCH_NONE ? node : find_vrm_bone(doc, bones, vrm_bones[role]);
+        doc->file->has_roles |= doc->file->role_nodes[role] != FLINCH_NONE;
+    }
+}
+
+bool flinch_gltf_read_nodes(gltf *doc) {
+    draft *file = doc->file;
+    file->node_count = length_of(doc->root, "nodes");
+    file->skin_count = length_of(doc->root, "skins");
+    if (file->node_count > FLINCH_MAX_FILE_NODES)
+        return REFUSE(doc->load, FLINCH_OVER_LIMIT, "it has %d nodes; the limit is %d", file->node_count,
+                      FLINCH_MAX_FILE_NODES);
+    file->nodes = TAKE(doc->load, draft_node, file->node_count);
+    file->skins = TAKE(doc->load, draft_skin, file->skin_count);
+    for (int32_t i = 0; i < file->node_count && !failed(doc->load); i++) {
+        const json_t *node = item_at(doc, "nodes", i);
+        file->nodes[i] = (draft_node){.name = flinch_io_copy_name(doc->load, text_of(node, "name")),
+                                      .parent = FLINCH_NONE,
+                                      .local = read_transform(doc, node)};
+    }
+    for (int32_t i = 0; i < file->node_count && !failed(doc->load); i++)
+        adopt_children(doc, i);
+    for (int32_t i = 0; i < file->skin_count && !failed(doc->load); i++)
+        read_skin(doc, i, &file->skins[i]);
+    read_roles(doc);
+    return !failed(doc->load) && flinch_io_order_nodes(doc->load, file);
+}

@@ -1,0 +1,59 @@
+/* From a file's animations to the model's clips. */
+#include "model/draft.h"
+
+/* What a clip costs for each joint, though no track moves it. */
+#define BYTES_A_JOINT 64
+
+static const char *file_stem(loader *load) {
+    const char *slash = strrchr(load->path, '/');
+    char *stem = (char *)flinch_io_copy_name(load, slash ? slash + 1 : load->path);
+    char *dot = strrchr(stem, '.');
+    if (dot && dot != stem)
+        *dot = 0;
+    return stem;
+}
+
+/* Mixamo gives every clip the same name, and names the file after the move. */
+static const char *clip_name(loader *load, const draft *file, const char *name) {
+    if (load->path && (strstr(name, "mixamo.com") || (!*name && file->part_count == 0)))
+        return file_stem(load);
+    return *name ? name : "clip";
+}
+
+static flinch_clip *create_clip(loader *load, const draft *file, draft_clip *from, const char *name,
+                                const flinch_skeleton *skeleton) {
+    if (!flinch_io_spend(load, (uint64_t)flinch_skeleton_data(skeleton)->joint_count * BYTES_A_JOINT))
+        return NULL;
+    flinch_clip_def def = flinch_default_clip_def(skeleton);
+    for (int32_t i = 0; i < from->track_count; i++) {
+        flinch_track track = from->tracks[i];
+        track.joint = file->nodes[track.joint].joint;
+        if (track.joint != FLINCH_NONE)
+            from->tracks[def.track_count++] = track;
+    }
+    def.name = name;
+    def.tracks = from->tracks;
+    def.duration = from->duration;
+    def.allocator = load->def->allocator;
+    flinch_clip *clip = NULL;
+    (void)flinch_clip_create(&def, &clip, &load->error);
+    return clip;
+}
+
+bool flinch_io_build_clips(loader *load, const draft *file, owned_model *owned) {
+    flinch_model *model = &owned->model;
+    int32_t first = model->clip_count, count = first + file->clip_count;
+    const char **names = TAKE(load, const char *, count);
+    const flinch_clip **clips = ARENA_NEW(&owned->memory, const flinch_clip *, count);
+    if (!names || !clips)
+        return out_of_memory(load);
+    for (int32_t i = 0; i < count; i++) {
+        clips[i] = i < first ? model->clips[i] : NULL;
+        names[i] = i < first ? flinch_clip_name(clips[i]) : clip_name(load, file, file->clips[i - first].name);
+    }
+    model->clips = clips;
+    flinch_io_make_unique(load, names, count);
+    for (int32_t i = first; i < count && !failed(load); i++)
+        clips[model->clip_count++] = create_clip(load, file, &file->clips[i - first], names[i], model->skeleton);
+    return !failed(load);
+}
