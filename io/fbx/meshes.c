@@ -4,7 +4,7 @@
 #include <assimp/material.h>
 
 static float *copy_floats(loader *load, const void *values, unsigned count, int32_t width) {
-    float *copy = values ? TAKE(load, float, (uint64_t)count * width) : NULL;
+    float *copy = values ? TAKE(load, float, (uint64_t)count *width) : NULL;
     return copy ? memcpy(copy, values, sizeof(float) * count * width) : NULL;
 }
 
@@ -30,7 +30,8 @@ static bool read_skin(fbx *doc, const struct aiMesh *mesh, draft_vertices *to) {
         skin->nodes[i] = fbx_find_node(doc, &mesh->mBones[i]->mName);
         skin->inverse_binds[i] = mat_from_assimp(&mesh->mBones[i]->mOffsetMatrix);
         if (skin->nodes[i] == FLINCH_NONE)
-            return DAMAGED(doc->load, "a skin uses \"%.100s\", which is not a node", mesh->mBones[i]->mName.data);
+            return DAMAGED(doc->load, "a skin uses \"%.100s\", which is not a node",
+                           mesh->mBones[i]->mName.data);
     }
     return !failed(doc->load);
 }
@@ -98,8 +99,9 @@ static draft_part read_material(fbx *doc, const struct aiMaterial *material) {
         image = find_texture(doc, path.data);
     if (!is_png_or_jpeg(image)) {
         aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color);
-        return (draft_part){.color = {clamp_f(color.r, 0, 1), clamp_f(color.g, 0, 1), clamp_f(color.b, 0, 1), 1},
-                            .image = FLINCH_NONE};
+        return (draft_part){
+            .color = {clamp_f(color.r, 0, 1), clamp_f(color.g, 0, 1), clamp_f(color.b, 0, 1), 1},
+            .image = FLINCH_NONE};
     }
     doc->file->images[doc->file->image_count] = image; /* in FBX a texture replaces the colour */
     return (draft_part){.color = {1, 1, 1, 1}, .image = doc->file->image_count++};

@@ -119,7 +119,8 @@ static const struct aiScene *import(bytes content, bool clips_only) {
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_LIGHTS, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    unsigned steps = aiProcess_GlobalScale | (clips_only ? 0 : aiProcess_Triangulate | aiProcess_JoinIdenticalVertices);
+    unsigned steps =
+        aiProcess_GlobalScale | (clips_only ? 0 : aiProcess_Triangulate | aiProcess_JoinIdenticalVertices);
     const struct aiScene *scene = aiImportFileFromMemoryWithProperties(
         (const char *)content.data, (unsigned)content.size, steps, "fbx", settings);
     aiReleasePropertyStore(settings);

@@ -25,7 +25,8 @@ static size_t component_size(int32_t component) {
 }
 
 static bool is_unsigned(int32_t component) {
-    return component == GLTF_UNSIGNED_BYTE || component == GLTF_UNSIGNED_SHORT || component == GLTF_UNSIGNED_INT;
+    return component == GLTF_UNSIGNED_BYTE || component == GLTF_UNSIGNED_SHORT ||
+           component == GLTF_UNSIGNED_INT;
 }
 
 static uint32_t integer_at(const uint8_t *at, int32_t component) {
@@ -70,7 +71,8 @@ static const uint8_t *locate(gltf *doc, int32_t accessor, const json_t *range, i
                              size_t *stride) {
     int32_t view = flinch_gltf_index(doc, member(range, "bufferView"), "bufferViews");
     uint64_t offset = (uint64_t)flinch_gltf_whole(doc, range, "byteOffset", 0);
-    size_t step = stride ? (size_t)flinch_gltf_whole(doc, item_at(doc, "bufferViews", view), "byteStride", 0) : 0;
+    size_t step =
+        stride ? (size_t)flinch_gltf_whole(doc, item_at(doc, "bufferViews", view), "byteStride", 0) : 0;
     step = step ? step : size;
     bytes content;
     if (!flinch_gltf_view(doc, view, &content))
@@ -104,7 +106,8 @@ static bool apply_sparse(gltf *doc, const layout *shape, const json_t *sparse, v
 }
 
 static int32_t type_width(const char *type) {
-    static const char *const types[] = {[1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
+    static const char *const types[] = {
+        [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
     for (int32_t width = 1; width < COUNT_OF(types); width++)
         if (types[width] && strcmp(type, types[width]) == 0)
             return width;
@@ -117,8 +120,8 @@ static bool describe(gltf *doc, const json_t *accessor, int32_t wanted_count, la
     shape->normalized = json_is_true(member(accessor, "normalized"));
     if (type_width(text_of(accessor, "type")) != shape->width || component_size(shape->component) == 0 ||
         (shape->as_integers && !is_unsigned(shape->component)))
-        return DAMAGED(doc->load, "accessors[%d] is %.10s of type %d, where %d %s are needed", shape->accessor,
-                       text_of(accessor, "type"), shape->component, shape->width,
+        return DAMAGED(doc->load, "accessors[%d] is %.10s of type %d, where %d %s are needed",
+                       shape->accessor, text_of(accessor, "type"), shape->component, shape->width,
                        shape->as_integers ? "unsigned integers" : "numbers");
     if (shape->count == 0)
         return DAMAGED(doc->load, "accessors[%d] is empty", shape->accessor);
@@ -156,7 +159,8 @@ float *flinch_gltf_floats(gltf *doc, const json_t *accessor, int32_t width, int3
     bool finite = true;
     for (size_t i = 0; values && i < (size_t)*count * width; i++)
         finite &= isfinite(values[i]) != 0;
-    return finite || DAMAGED(doc->load, "accessors[%d] holds a NaN or an infinity", shape.accessor) ? values : NULL;
+    return finite || DAMAGED(doc->load, "accessors[%d] holds a NaN or an infinity", shape.accessor) ? values
+                                                                                                    : NULL;
 }
 
 uint32_t *flinch_gltf_integers(gltf *doc, const json_t *accessor, int32_t width, int32_t *count) {

@@ -16,7 +16,8 @@ static bool read_channel(gltf *doc, const json_t *samplers, const json_t *channe
     flinch_track track = {.joint = flinch_gltf_index(doc, member(target, "node"), "nodes")};
     track.times = flinch_gltf_floats(doc, member(sampler, "input"), 1, &track.key_count);
     if (!track.times || !member(sampler, "output"))
-        return DAMAGED(doc->load, "a channel of \"%.100s\" has no sampler with an input and an output", clip->name);
+        return DAMAGED(doc->load, "a channel of \"%.100s\" has no sampler with an input and an output",
+                       clip->name);
     clip->duration = max_f(clip->duration, track.times[track.key_count - 1]);
 
     int32_t path = find_word(text_of(target, "path"), paths);
@@ -25,13 +26,15 @@ static bool read_channel(gltf *doc, const json_t *samplers, const json_t *channe
     const char *curve_name = text_of(sampler, "interpolation");
     int32_t curve = *curve_name ? find_word(curve_name, curves) : FLINCH_INTERPOLATION_LINEAR;
     if (curve == FLINCH_NONE)
-        return DAMAGED(doc->load, "\"%.100s\" has the unknown interpolation \"%.40s\"", clip->name, curve_name);
+        return DAMAGED(doc->load, "\"%.100s\" has the unknown interpolation \"%.40s\"", clip->name,
+                       curve_name);
     if (track.key_count > INT32_MAX / 12)
         return REFUSE(doc->load, FLINCH_OVER_LIMIT, "\"%.100s\" has too many keys", clip->name);
     track.channel = (flinch_channel)path;
     track.interpolation = (flinch_interpolation)curve;
     int32_t count = track.key_count * (curve == FLINCH_INTERPOLATION_CUBIC ? 3 : 1);
-    track.values = flinch_gltf_floats(doc, member(sampler, "output"), path == FLINCH_CHANNEL_ROTATION ? 4 : 3, &count);
+    track.values =
+        flinch_gltf_floats(doc, member(sampler, "output"), path == FLINCH_CHANNEL_ROTATION ? 4 : 3, &count);
     clip->tracks[clip->track_count++] = track;
     return track.values != NULL;
 }

@@ -22,7 +22,8 @@ int32_t flinch_gltf_index(gltf *doc, const json_t *value, const char *list) {
     if (is_whole(value, length))
         return (int32_t)json_number_value(value);
     if (json_is_number(value))
-        (void)DAMAGED(doc->load, "it refers to %s[%.10g], and has %d", list, json_number_value(value), length);
+        (void)DAMAGED(doc->load, "it refers to %s[%.10g], and has %d", list, json_number_value(value),
+                      length);
     else
         (void)DAMAGED(doc->load, "an index into \"%s\" is not a number", list);
     return FLINCH_NONE;
@@ -36,7 +37,8 @@ bool flinch_gltf_numbers(gltf *doc, const json_t *object, const char *key, float
         const json_t *value = count == 1 ? list : json_array_get(list, (size_t)i);
         if (!json_is_number(value) || fabs(json_number_value(value)) > FLT_MAX ||
             json_array_size(list) > (size_t)count)
-            return DAMAGED(doc->load, "a \"%s\" is not %d finite number%s", key, count, count == 1 ? "" : "s");
+            return DAMAGED(doc->load, "a \"%s\" is not %d finite number%s", key, count,
+                           count == 1 ? "" : "s");
         numbers[i] = (float)json_number_value(value);
     }
     return true;
@@ -123,7 +125,8 @@ static bool check_supported(gltf *doc, bool clips_only) {
                           name);
         if (name && !draco && !can_do_without(name))
             return REFUSE(doc->load, FLINCH_UNSUPPORTED,
-                          "it requires the extension %.100s, which is not supported: export without it", name);
+                          "it requires the extension %.100s, which is not supported: export without it",
+                          name);
     }
     return true;
 }

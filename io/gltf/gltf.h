@@ -1,5 +1,5 @@
-/* A glTF document being read. Readers of a value record a failure in the loader and give a harmless result, and
- * jansson takes NULL for any value, so a run of them needs one check at its end. */
+/* A glTF document being read. Readers of a value record a failure in the loader and give a harmless result,
+ * and jansson takes NULL for any value, so a run of them needs one check at its end. */
 #ifndef FLINCH_IO_GLTF_H
 #define FLINCH_IO_GLTF_H
 
@@ -63,8 +63,8 @@ static inline json_t *item_for(gltf *doc, const json_t *object, const char *key,
 
 bool flinch_gltf_view(gltf *doc, int32_t view, bytes *content);
 
-/* An accessor's elements, in scratch memory that is the caller's to change. `*count` is how many it must have,
- * or 0 for any number, and is set. NULL if `accessor` is NULL or on failure. */
+/* An accessor's elements, in scratch memory that is the caller's to change. `*count` is how many it must
+ * have, or 0 for any number, and is set. NULL if `accessor` is NULL or on failure. */
 float *flinch_gltf_floats(gltf *doc, const json_t *accessor, int32_t width, int32_t *count);
 uint32_t *flinch_gltf_integers(gltf *doc, const json_t *accessor, int32_t width, int32_t *count);
 

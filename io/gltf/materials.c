@@ -17,7 +17,8 @@ static int32_t load_image(gltf *doc, const json_t *image) {
 }
 
 static int32_t find_image(gltf *doc, const json_t *use) {
-    int32_t index = flinch_gltf_index(doc, member(item_for(doc, use, "index", "textures"), "source"), "images");
+    int32_t index =
+        flinch_gltf_index(doc, member(item_for(doc, use, "index", "textures"), "source"), "images");
     if (index == FLINCH_NONE || failed(doc->load))
         return FLINCH_NONE;
     if (doc->images[index] == 0)
@@ -32,8 +33,10 @@ gltf_look flinch_gltf_look(gltf *doc, const json_t *material) {
     gltf_look look = {.color = {1, 1, 1, 1},
                       .image = find_image(doc, use),
                       .uv_transform = extension(use, "KHR_texture_transform")};
-    look.uv_set = flinch_gltf_whole(doc, look.uv_transform, "texCoord", flinch_gltf_whole(doc, use, "texCoord", 0));
-    flinch_gltf_numbers(doc, glossy ? glossy : metallic, glossy ? "diffuseFactor" : "baseColorFactor", look.color, 4);
+    look.uv_set =
+        flinch_gltf_whole(doc, look.uv_transform, "texCoord", flinch_gltf_whole(doc, use, "texCoord", 0));
+    flinch_gltf_numbers(doc, glossy ? glossy : metallic, glossy ? "diffuseFactor" : "baseColorFactor",
+                        look.color, 4);
     return look;
 }
 

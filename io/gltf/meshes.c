@@ -31,8 +31,8 @@ static bool read_weight_set(gltf *doc, const json_t *attributes, int32_t set, dr
     uint32_t joint_count = (uint32_t)doc->file->skins[to->skin].count;
     for (size_t i = 0; i < 4 * (size_t)to->count; i++) {
         if (joints[i] >= joint_count && weights[i] > 0) /* an unused place may hold anything */
-            return DAMAGED(doc->load, "a vertex follows joint %u of skins[%d], which has %u", joints[i], to->skin,
-                           joint_count);
+            return DAMAGED(doc->load, "a vertex follows joint %u of skins[%d], which has %u", joints[i],
+                           to->skin, joint_count);
         size_t at = i / 4 * to->influences + 4 * (size_t)set + i % 4;
         to->joints[at] = joints[i] < joint_count ? (uint16_t)joints[i] : 0;
         to->weights[at] = weights[i];
@@ -134,8 +134,10 @@ static bool same_or_absent(const json_t *a, const json_t *b) {
 }
 
 /* Exporters often give a mesh one set of vertices, and a primitive for each material. */
-static bool share_vertices(const json_t *a, const gltf_look *a_look, const json_t *b, const gltf_look *b_look) {
-    return a && a_look->uv_set == b_look->uv_set && same_or_absent(a_look->uv_transform, b_look->uv_transform) &&
+static bool share_vertices(const json_t *a, const gltf_look *a_look, const json_t *b,
+                           const gltf_look *b_look) {
+    return a && a_look->uv_set == b_look->uv_set &&
+           same_or_absent(a_look->uv_transform, b_look->uv_transform) &&
            same_or_absent(member(a, "attributes"), member(b, "attributes")) &&
            same_or_absent(member(a, "targets"), member(b, "targets"));
 }

@@ -2,9 +2,9 @@
 #include "gltf/gltf.h"
 
 static const char *const vrm_bones[FLINCH_ROLE_COUNT] = {
-    "hips",         "spine",         "chest",         "neck",      "head",         "leftUpperArm",
-    "leftLowerArm", "leftHand",      "rightUpperArm", "rightLowerArm", "rightHand", "leftUpperLeg",
-    "leftLowerLeg", "leftFoot",      "rightUpperLeg", "rightLowerLeg", "rightFoot"};
+    "hips",         "spine",    "chest",         "neck",          "head",      "leftUpperArm",
+    "leftLowerArm", "leftHand", "rightUpperArm", "rightLowerArm", "rightHand", "leftUpperLeg",
+    "leftLowerLeg", "leftFoot", "rightUpperLeg", "rightLowerLeg", "rightFoot"};
 
 static flinch_transform read_transform(gltf *doc, const json_t *node) {
     float m[16], t[3] = {0, 0, 0}, r[4] = {0, 0, 0, 1}, s[3] = {1, 1, 1};

@@ -49,11 +49,13 @@ bool flinch_io_build_clips(loader *load, const draft *file, owned_model *owned) 
         return out_of_memory(load);
     for (int32_t i = 0; i < count; i++) {
         clips[i] = i < first ? model->clips[i] : NULL;
-        names[i] = i < first ? flinch_clip_name(clips[i]) : clip_name(load, file, file->clips[i - first].name);
+        names[i] =
+            i < first ? flinch_clip_name(clips[i]) : clip_name(load, file, file->clips[i - first].name);
     }
     model->clips = clips;
     flinch_io_make_unique(load, names, count);
     for (int32_t i = first; i < count && !failed(load); i++)
-        clips[model->clip_count++] = create_clip(load, file, &file->clips[i - first], names[i], model->skeleton);
+        clips[model->clip_count++] =
+            create_clip(load, file, &file->clips[i - first], names[i], model->skeleton);
     return !failed(load);
 }

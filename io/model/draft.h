@@ -76,7 +76,8 @@ int32_t flinch_io_choose_joints(loader *load, draft *file);
 bool flinch_io_build_skeleton(loader *load, draft *file, owned_model *owned);
 bool flinch_io_build_mesh(loader *load, const draft *file, owned_model *owned);
 bool flinch_io_build_clips(loader *load, const draft *file, owned_model *owned);
-/* For a file of clips: finds its nodes in the skeleton, and puts its tracks in the skeleton's axes and unit. */
+/* For a file of clips: finds its nodes in the skeleton, and puts its tracks in the skeleton's axes and unit.
+ */
 bool flinch_io_match_skeleton(loader *load, draft *file, const flinch_skeleton *skeleton);
 
 /* A copy in scratch memory, as UTF-8; never NULL. */

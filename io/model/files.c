@@ -162,5 +162,6 @@ bool flinch_io_read_uri(loader *load, const char *uri, bytes *content) {
     if ((uri[scheme] == ':' && scheme > 1) || strncmp(uri, "//", 2) == 0)
         return REFUSE(load, FLINCH_UNSUPPORTED, "the uri \"%.200s\" is neither data nor a local path", uri);
     bytes path;
-    return decode_percents(load, uri, &path) && flinch_io_read_relative(load, (const char *)path.data, content);
+    return decode_percents(load, uri, &path) &&
+           flinch_io_read_relative(load, (const char *)path.data, content);
 }

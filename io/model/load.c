@@ -76,7 +76,8 @@ flinch_load_def flinch_default_load_def(const char *path) {
 
 flinch_status flinch_model_load(const flinch_load_def *def, flinch_model **model, flinch_error *error) {
     if (!def || !model || def->clip_file_count < 0 || (def->clip_file_count > 0 && !def->clip_files))
-        return FAIL(error, FLINCH_BAD_ARGUMENT, "loading needs a def, its clip files and a place for the model");
+        return FAIL(error, FLINCH_BAD_ARGUMENT,
+                    "loading needs a def, its clip files and a place for the model");
     loader load = {.def = def, .path = def->file.path};
     arena memory = {.allocator = def->allocator};
     owned_model *owned = ARENA_NEW(&memory, owned_model, 1);

@@ -147,7 +147,7 @@ static bool make_room(merger *merge, int32_t joint_count) {
     merge->all.tangents = any.tangents ? TAKE(load, float, 4 * count) : NULL;
     merge->all.uvs = any.uvs ? TAKE(load, float, 2 * count) : NULL;
     merge->all.colors = any.colors ? TAKE(load, float, 4 * count) : NULL;
-    merge->all.weights = TAKE(load, float, any.influences * count);
+    merge->all.weights = TAKE(load, float, any.influences *count);
     merge->all.joints = TAKE(load, uint16_t, any.influences * count);
     merge->indices = TAKE(load, uint32_t, index_count);
     merge->bone_capacity = bone_count < FLINCH_MAX_BONES ? (int32_t)bone_count : FLINCH_MAX_BONES;
