@@ -1,0 +1,146 @@
+/* A character: its root, its base pose, its montages and dents, and what to draw.
+ * Joints, clips, montages and regions are indices from its rig: see flinch_rig_find_joint and the like. */
+#ifndef FLINCH_CHARACTER_H
+#define FLINCH_CHARACTER_H
+
+#include "flinch/dent.h"
+#include "flinch/rig.h"
+#include "flinch/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Where the game's controller has the character, in world space. */
+typedef struct flinch_root {
+    flinch_dvec3 position; /**< on the ground, between the feet */
+    float heading;         /**< counter-clockwise about the up axis; at 0, model +Z is the world's forward */
+    flinch_vec3 velocity;  /**< apart from root motion. A ragdoll inherits it; it does not move the root. */
+    uint64_t reserved[1];
+} flinch_root;
+
+/** How much a character is worth. Event times and root motion are exact at any level. */
+typedef struct flinch_detail {
+    /** Poses a second; 0, the default, is every frame. One with moving bodies is posed every frame. */
+    float pose_rate;
+    float importance; /**< the more important keep their bodies when there are too few; default 0 */
+    bool dents;       /**< false: hits start no dents, and live ones finish; default true */
+    bool bodies;      /**< false: hits use no bodies, and a flinch's or stagger's fade out; default true */
+    uint64_t reserved[2];
+} flinch_detail;
+
+typedef struct flinch_character_def {
+    const flinch_rig *rig; /**< borrowed for the character's lifetime */
+    flinch_dvec3 position;
+    float heading;
+    /** Along the model's axes; default 1. A negative one mirrors. The three may differ in size by a quarter.
+     */
+    flinch_vec3 scale;
+    int32_t clip;  /**< loops as the base pose; default: the rig's idle. FLINCH_NONE is the rest pose. */
+    bool own_pose; /**< keeps room for flinch_character_set_pose; default false */
+    /** The collision group of the game's capsule, which this character's bodies and ground queries ignore.
+     * Default 0: none. */
+    uint32_t group;
+    uint64_t user_data;
+    uint64_t reserved[8];
+} flinch_character_def;
+
+typedef struct flinch_character_info {
+    const flinch_rig *rig;
+    uint64_t user_data;
+    flinch_state state;
+    bool capsule;  /**< the game's capsule should collide */
+    bool movement; /**< the game's controller should move it */
+    bool dead;
+    bool has_bodies; /**< in the physics world */
+    bool asleep;     /**< it has bodies, and they rest */
+    flinch_root root;
+    /** How Flinch moved the root in the last frame, in world space. While `movement` is on, sweep the capsule
+     * by it, and set the root where the capsule stops. */
+    flinch_vec3 root_shift;
+    float root_turn;
+    float height, capsule_radius; /**< scaled, in the world's unit */
+    float mass;                   /**< scaled */
+    uint64_t reserved[8];
+} flinch_character_info;
+
+/** A skinned, dented vertex `v` is in the world at `position + to_world * v`. The pointers are valid for the
+ * character's lifetime, and each frame rewrites what they point to. All is zero for a stale id. */
+typedef struct flinch_draw_data {
+    const flinch_mat3x4 *joints;   /**< in model space */
+    const flinch_mat3x4 *skinning; /**< one for each of the mesh's bones, into model space */
+    int32_t joint_count, bone_count;
+    flinch_dvec3 position;
+    flinch_mat3x4 to_world; /**< heading, scale, up axis and unit; no translation */
+    bool mirrored;          /**< triangles wind the other way */
+    bool dented;            /**< flinch_character_dent_block has something to show */
+    uint64_t reserved[6];
+} flinch_draw_data;
+
+/** A joint in world space. */
+typedef struct flinch_placement {
+    flinch_dvec3 position;
+    flinch_quat rotation;
+    flinch_vec3 scale;
+    uint64_t reserved[1];
+} flinch_placement;
+
+FLINCH_API flinch_character_def flinch_default_character_def(const flinch_rig *rig);
+FLINCH_API flinch_detail flinch_default_detail(void);
+/** The character is posed at once. */
+FLINCH_API flinch_status flinch_character_create(flinch_world *world, const flinch_character_def *def,
+                                                 flinch_character_id *id);
+/** Its montages end, with their events. Allowed in a callback. */
+FLINCH_API flinch_status flinch_character_destroy(flinch_world *world, flinch_character_id id);
+/** Stands it up at `root`, alive, with no montages, dents or blend weights: a respawn. */
+FLINCH_API flinch_status flinch_character_reset(flinch_world *world, flinch_character_id id,
+                                                const flinch_root *root);
+FLINCH_API flinch_status flinch_character_query(flinch_world *world, flinch_character_id id,
+                                                flinch_character_info *info);
+
+/** Call it each frame before the update. It has no effect while movement is off. */
+FLINCH_API flinch_status flinch_character_set_root(flinch_world *world, flinch_character_id id,
+                                                   const flinch_root *root);
+/** Loops `clip` from its start as the base pose, fading from the last one over `blend` seconds. FLINCH_NONE
+ * is the rest pose. For the clip that is already playing, only the rate changes. */
+FLINCH_API flinch_status flinch_character_set_clip(flinch_world *world, flinch_character_id id, int32_t clip,
+                                                   float rate, float blend);
+/** Makes the game's own pose the base, from the next update until it is set again or a clip is. `locals` has
+ * each joint's transform on its parent, in the skeleton's axes and unit. It needs the def's `own_pose`. */
+FLINCH_API flinch_status flinch_character_set_pose(flinch_world *world, flinch_character_id id,
+                                                   const flinch_transform *locals, int32_t count);
+FLINCH_API flinch_status flinch_character_set_detail(flinch_world *world, flinch_character_id id,
+                                                     const flinch_detail *detail);
+
+/** `instance` may be NULL. */
+FLINCH_API flinch_status flinch_character_play(flinch_world *world, flinch_character_id id,
+                                               const flinch_play_def *def, flinch_instance *instance);
+/** Opens the character's player to the commands, queries and predictions of player.h, until the next frame
+ * begins. Its events go to the world's queue. The world advances it and takes its root motion. */
+FLINCH_API flinch_status flinch_character_playback(flinch_world *world, flinch_character_id id,
+                                                   flinch_playback *playback);
+
+/** flinch_dents_signal, with a world-space `point` and `normal` in place of the signal's. */
+FLINCH_API flinch_status flinch_character_dent(flinch_world *world, flinch_character_id id, int32_t region,
+                                               flinch_dvec3 point, flinch_vec3 normal,
+                                               const flinch_dent_signal *signal);
+/** Scales every dent; it starts as the profile's. */
+FLINCH_API flinch_status flinch_character_set_intensity(flinch_world *world, flinch_character_id id,
+                                                        float intensity);
+
+/* These only read, and leave no message: between frames, any number of threads may call them at once. */
+
+FLINCH_API flinch_draw_data flinch_character_draw_data(const flinch_world *world, flinch_character_id id);
+/** Writes the block for the vertex shader or for flinch_skin. */
+FLINCH_API flinch_status flinch_character_dent_block(const flinch_world *world, flinch_character_id id,
+                                                     flinch_dent_block *block);
+/** For flinch_dents_contacts; NULL for a stale id. */
+FLINCH_API const flinch_dents *flinch_character_dents(const flinch_world *world, flinch_character_id id);
+/** The joint as shown, for weapons and cameras. */
+FLINCH_API flinch_status flinch_character_joint(const flinch_world *world, flinch_character_id id,
+                                                int32_t joint, flinch_placement *placement);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

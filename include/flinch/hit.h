@@ -1,0 +1,100 @@
+/* Hits: one call that dents the skin, plays a reaction and moves the bodies. And the queries that find one.
+ * Points, directions and distances are in world space. */
+#ifndef FLINCH_HIT_H
+#define FLINCH_HIT_H
+
+#include "flinch/character.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Give a direction, an impulse, and a point or a joint or both. */
+typedef struct flinch_hit_def {
+    /** On or near the skin. Left out, it is where a ray along `direction` toward `joint` lands, else the skin
+     * nearest to that joint. */
+    flinch_dvec3 point;
+    flinch_vec3 direction; /**< the way that the blow travels, of any length but 0 */
+    float impulse;         /**< in N s, above 0 */
+    /** Outward. With it, `point` and `joint`, as a query gives them, the skin is not searched again. */
+    flinch_vec3 normal;
+    int32_t joint;                 /**< default FLINCH_NONE: the one that owns the skin at `point` */
+    int32_t montage;               /**< played in place of the rig's reaction; default FLINCH_NONE */
+    flinch_tier tier;              /**< forces this tier; default NONE: by impulse per kilogram */
+    flinch_tier max_tier;          /**< default KNOCK_DOWN */
+    float hit_stop;                /**< freezes this character for so many real seconds; default 0 */
+    bool dent, animation, physics; /**< the three systems; default true */
+    uint64_t reserved[8];
+} flinch_hit_def;
+
+typedef struct flinch_hit_result {
+    flinch_tier tier;
+    int32_t joint;
+    int32_t region; /**< or FLINCH_NONE */
+    flinch_dvec3 point;
+    flinch_vec3 normal;
+    flinch_instance instance; /**< of the montage that it played, or 0 */
+    bool dented;
+    /** It wanted bodies and had none: no physics, an empty pool, the budget or the level of detail. A
+     * knock-down then staggers. */
+    bool no_bodies;
+    uint64_t reserved[4];
+} flinch_hit_result;
+
+typedef struct flinch_blast_def {
+    flinch_dvec3 center;
+    float radius;
+    float impulse; /**< on a character at the centre; it falls to 0 at `radius` */
+    float lift;    /**< tilts each blow upward: 0 not at all, 1 by 45 degrees; default 0.4 */
+    bool occluded; /**< scenery shields; default true */
+    flinch_tier max_tier;
+    uint64_t reserved[4];
+} flinch_blast_def;
+
+/** A capsule that moves in a straight line. With no `axis` it is a sphere, and with no `radius` as well, a
+ * ray. */
+typedef struct flinch_cast_def {
+    flinch_dvec3 origin; /**< the centre of one end */
+    flinch_vec3 motion;
+    flinch_vec3 axis; /**< from `origin` to the other end's centre */
+    float radius;
+    flinch_character_id only;   /**< if not zero, no other character is tried */
+    flinch_character_id ignore; /**< the attacker, say */
+    uint64_t reserved[4];
+} flinch_cast_def;
+
+typedef struct flinch_cast_result {
+    bool found; /**< if false, the rest says nothing */
+    flinch_character_id character;
+    uint64_t user_data;
+    float fraction; /**< of `motion` */
+    flinch_dvec3 point;
+    flinch_vec3 normal; /**< outward, of unit length */
+    int32_t joint;
+    int32_t region; /**< or FLINCH_NONE */
+    uint64_t reserved[4];
+} flinch_cast_result;
+
+FLINCH_API flinch_hit_def flinch_default_hit_def(void);
+/** `result` may be NULL. Hits add up and wear off. A body that is down or dead takes the dent and the
+ * impulse, and no montage; one that is rising flinches, or is knocked down again. */
+FLINCH_API flinch_status flinch_hit(flinch_world *world, flinch_character_id id, const flinch_hit_def *def,
+                                    flinch_hit_result *result);
+/** Freezes one character for so many real seconds. Its bodies keep their velocities, impulses wait, and its
+ * dents' attacks run on. */
+FLINCH_API flinch_status flinch_hit_stop(flinch_world *world, flinch_character_id id, float seconds);
+
+FLINCH_API flinch_blast_def flinch_default_blast_def(void);
+/** Hits every character in reach, away from the centre, and counts them. `count` may be NULL. */
+FLINCH_API flinch_status flinch_blast(flinch_world *world, const flinch_blast_def *def, int32_t *count);
+
+FLINCH_API flinch_cast_def flinch_default_cast_def(flinch_dvec3 origin, flinch_vec3 motion);
+/** Finds the first skin that the shape touches, as last shown. A character with no mesh is tried by its
+ * bodies' capsules. Scenery is not tried. */
+FLINCH_API flinch_status flinch_cast(flinch_world *world, const flinch_cast_def *def,
+                                     flinch_cast_result *result);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

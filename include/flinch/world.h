@@ -1,0 +1,179 @@
+/* The world: its characters, its frame and its events.
+ *
+ * One thread uses a world at a time, apart from the range functions. Worlds share nothing but assets.
+ * A function that fails leaves its reason in flinch_world_error. Only creating a world or a character, and
+ * bringing a destroyed character back by rollback, allocate. */
+#ifndef FLINCH_WORLD_H
+#define FLINCH_WORLD_H
+
+#include "flinch/player.h"
+#include "flinch/profile.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct flinch_world flinch_world;
+
+/** Names a character in its world. All zeros is none; a destroyed character's id is never valid again. */
+typedef struct flinch_character_id {
+    uint32_t index;
+    uint32_t generation;
+} flinch_character_id;
+
+typedef enum flinch_state {
+    FLINCH_STATE_ANIMATED = 0,  /**< a partial ragdoll too; capsule collision and movement are on */
+    FLINCH_STATE_RAGDOLL = 1,   /**< both are off */
+    FLINCH_STATE_GETTING_UP = 2 /**< both are off */
+} flinch_state;
+
+typedef enum flinch_tier {
+    FLINCH_TIER_NONE = 0,
+    FLINCH_TIER_FLINCH = 1,
+    FLINCH_TIER_STAGGER = 2,
+    FLINCH_TIER_KNOCK_DOWN = 3
+} flinch_tier;
+
+typedef enum flinch_event_kind {
+    FLINCH_EVENT_MONTAGE = 0,        /**< see `montage` */
+    FLINCH_EVENT_STATE = 1,          /**< see `state` */
+    FLINCH_EVENT_HIT = 2,            /**< see `hit` */
+    FLINCH_EVENT_GET_UP = 3,         /**< see `get_up` */
+    FLINCH_EVENT_GET_UP_BLOCKED = 4, /**< no room to stand; once, and it goes on trying */
+    FLINCH_EVENT_OUT_OF_WORLD = 5,   /**< the body fell below the floor limit, and has stopped there */
+    FLINCH_EVENT_PHYSICS_FAILED = 6  /**< see `failure`; with no character if the engine's step failed */
+} flinch_event_kind;
+
+typedef struct flinch_state_event {
+    flinch_state state;
+    bool capsule;  /**< the game's capsule should collide */
+    bool movement; /**< the game's controller should move it */
+} flinch_state_event;
+
+typedef struct flinch_hit_event {
+    flinch_tier tier;
+    int32_t joint;
+    flinch_dvec3 point;
+} flinch_hit_event;
+
+/** The root has just been moved under the body: put the game's capsule there. */
+typedef struct flinch_get_up_event {
+    flinch_facing facing;
+    float heading;
+    flinch_dvec3 position;
+} flinch_get_up_event;
+
+typedef struct flinch_event {
+    flinch_event_kind kind;
+    flinch_character_id character; /**< it may have been destroyed since */
+    double time;                   /**< on the world's clock, exact inside the step */
+    uint64_t user_data;            /**< the character's */
+    union {
+        flinch_montage_event montage; /**< its name lives as long as the character's rig does */
+        flinch_state_event state;
+        flinch_hit_event hit;
+        flinch_get_up_event get_up;
+        flinch_status failure;
+        uint64_t reserved[10];
+    } as;
+} flinch_event;
+
+typedef struct flinch_events {
+    const flinch_event *events; /**< in time order; valid until the next frame begins */
+    int32_t count;
+    /** How many found the queue full. A montage's closing events always have room, and a state can be read
+     * from flinch_character_query. */
+    int32_t dropped;
+    uint64_t reserved[2];
+} flinch_events;
+
+typedef struct flinch_world_def {
+    /** Copied; its context is borrowed for the world's lifetime. NULL, the default, is a world with no
+     * ragdolls. */
+    const flinch_physics *physics;
+    flinch_up_axis up;      /**< default Y */
+    float units_per_meter;  /**< of world-space points, velocities and distances; default 1 */
+    int32_t max_characters; /**< 1 to 1,048,576; default 256 */
+    int32_t max_ragdolls;   /**< the pool's size; default 16 */
+    int32_t max_joints;     /**< in any one character; default 512 */
+    int32_t max_events;     /**< in a frame, at least 16; negative (the default): 1,024 + 4 a character */
+    int32_t workers;        /**< how many threads may run range functions at once; default 1 */
+    int32_t max_ticks;      /**< in a frame, after which physics loses the rest of it; default 8 */
+    double tick;            /**< of physics; default 1/60 s */
+    double floor_limit;     /**< the height below which a body is out of the world; default -1000 */
+    /** Called at a branching point, on the thread that begins the frame, in character order. It may give any
+     * command. Those to the event's character happen at the event's time. */
+    void (*on_branch)(void *user, flinch_world *world, const flinch_event *event);
+    void *user;
+    flinch_allocator allocator;
+    uint64_t reserved[8];
+} flinch_world_def;
+
+FLINCH_API flinch_world_def flinch_default_world_def(void);
+FLINCH_API flinch_status flinch_world_create(const flinch_world_def *def, flinch_world **world,
+                                             flinch_error *error);
+/** Destroys its characters too. */
+FLINCH_API void flinch_world_destroy(flinch_world *world);
+
+/** Why the last call that failed did. It lives as long as the world does. */
+FLINCH_API const flinch_error *flinch_world_error(const flinch_world *world);
+/** The world's clock: the sum of its steps, each times the time scale. */
+FLINCH_API double flinch_world_time(const flinch_world *world);
+/** 0 is hit-stop for the whole world: bodies keep their velocities, and only dents' attacks run on. */
+FLINCH_API flinch_status flinch_world_set_time_scale(flinch_world *world, float scale);
+/** With this many ragdolls awake, a flinch or a stagger gets bodies only by taking those of a less important
+ * character's. Knock-downs and the game's own commands are limited by the pool alone. Default: the pool. */
+FLINCH_API flinch_status flinch_world_set_ragdoll_budget(flinch_world *world, int32_t budget);
+
+/** The last frame's events, with those of the commands before it. */
+FLINCH_API flinch_events flinch_world_events(const flinch_world *world);
+
+/* The frame in one call */
+
+/** Both halves, around the back end's own step. `dt` is real seconds; 0 advances nothing. */
+FLINCH_API flinch_status flinch_world_update(flinch_world *world, double dt);
+
+/* The frame in two halves, for a game that steps its own physics:
+ *
+ *     flinch_world_before_physics(world, dt);
+ *     while (flinch_world_tick_due(world)) {
+ *         flinch_world_begin_tick(world, tick);
+ *         step_my_physics(tick);
+ *         flinch_world_end_tick(world);
+ *     }
+ *     flinch_world_after_physics(world);
+ *
+ * A game with a fixed-step loop of its own may ignore flinch_world_tick_due. Commands may be given between
+ * any two of these calls, but not while the engine steps. */
+
+FLINCH_API flinch_status flinch_world_before_physics(flinch_world *world, double dt);
+/** Whether physics is behind the frame's time. */
+FLINCH_API bool flinch_world_tick_due(const flinch_world *world);
+FLINCH_API flinch_status flinch_world_begin_tick(flinch_world *world, double seconds);
+FLINCH_API flinch_status flinch_world_end_tick(flinch_world *world);
+/** The loop above, with the back end's own step. */
+FLINCH_API flinch_status flinch_world_step_physics(flinch_world *world);
+FLINCH_API flinch_status flinch_world_after_physics(flinch_world *world);
+
+/* The frame on the game's threads. The first half is begin_frame and then animate_range; the second is
+ * present_range and then end_frame. Split 0 to flinch_world_range_size in any way, and cover it once. Ranges
+ * that run at the same time take different `worker`s, below the def's `workers`, and nothing else uses the
+ * world meanwhile. The results do not depend on the split. Range functions leave no message. */
+
+FLINCH_API flinch_status flinch_world_begin_frame(flinch_world *world, double dt);
+FLINCH_API int32_t flinch_world_range_size(const flinch_world *world);
+FLINCH_API flinch_status flinch_world_animate_range(flinch_world *world, int32_t first, int32_t count,
+                                                    int32_t worker);
+FLINCH_API flinch_status flinch_world_present_range(flinch_world *world, int32_t first, int32_t count,
+                                                    int32_t worker);
+FLINCH_API flinch_status flinch_world_end_frame(flinch_world *world);
+
+/* Names in lower case, such as "getting_up" and "knock_down"; NULL past the last. The strings are static. */
+FLINCH_API const char *flinch_state_name(flinch_state state);
+FLINCH_API const char *flinch_tier_name(flinch_tier tier);
+FLINCH_API const char *flinch_event_kind_name(flinch_event_kind kind);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
