@@ -11,6 +11,7 @@
 
 typedef struct clip_frames {
     int32_t count;
+    float rate;           /* frames a second, on average */
     int32_t block_count;  /* blocks in which a joint turns */
     int32_t row_count;    /* rows of translation and scale that change */
     float *times;         /* from 0 to the duration */

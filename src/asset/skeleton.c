@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "pose/pose.h"
 
 flinch_skeleton_def flinch_default_skeleton_def(void) {
     return (flinch_skeleton_def){.up = FLINCH_UP_Y, .units_per_meter = 1, .simd = FLINCH_SIMD_AUTO};
@@ -88,6 +87,21 @@ static flinch_status copy_rest(flinch_skeleton *skeleton, const flinch_skeleton_
     return FLINCH_OK;
 }
 
+static flinch_status order_steps(flinch_skeleton *skeleton, flinch_error *error) {
+    model_step *steps = skeleton->steps = ARENA_NEW(&skeleton->memory, model_step, skeleton->def.joint_count);
+    if (!steps)
+        return FAIL(error, FLINCH_OUT_OF_MEMORY, "out of memory for a skeleton");
+    int32_t depths[RUN_JOINTS] = {0};
+    for (int32_t joint = 0; joint < skeleton->def.joint_count; joint++) {
+        int32_t first = joint - joint % RUN_JOINTS, parent = skeleton->def.parents[joint], at = joint;
+        depths[joint - first] = parent < first ? 0 : depths[parent - first] + 1;
+        for (; at > first && depths[steps[at - 1].joint - first] > depths[joint - first]; at--)
+            steps[at] = steps[at - 1];
+        steps[at] = (model_step){(int16_t)joint, (int16_t)parent, local_place(joint)};
+    }
+    return FLINCH_OK;
+}
+
 static mat3x4 base_matrix(const flinch_skeleton_def *def) {
     float s = 1 / def->units_per_meter;
     return def->up == FLINCH_UP_Z ? mat_from_columns(v3(s, 0, 0), v3(0, 0, -s), v3(0, s, 0), v3(0, 0, 0))
@@ -114,6 +128,7 @@ static flinch_status measure(flinch_skeleton *skeleton, flinch_error *error) {
 static flinch_status build(flinch_skeleton *skeleton, const flinch_skeleton_def *def, flinch_error *error) {
     TRY(copy_names(skeleton, def, error));
     TRY(copy_rest(skeleton, def, error));
+    TRY(order_steps(skeleton, error));
     return measure(skeleton, error);
 }
 

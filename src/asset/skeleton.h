@@ -2,11 +2,12 @@
 #define FLINCH_ASSET_SKELETON_H
 
 #include "base/memory.h"
-#include "flinch/pose.h"
+#include "pose/kernels.h"
 
 struct flinch_skeleton {
     flinch_skeleton_def def;
     flinch_mat3x4 base;
+    model_step *steps;
     flinch_pose *rest_pose;
     flinch_mat3x4 *rest_matrices;
     float size;       /* the longest side of the box around the resting joints, in metres */

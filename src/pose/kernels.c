@@ -57,11 +57,11 @@ static void blend_rows(pose_row *rows, const pose_row *target, const pose_row *w
     }
 }
 
-static void to_model(const flinch_pose *pose, const int32_t *parents, const mat3x4 *base, mat3x4 *joints) {
-    for (int32_t joint = 0; joint < pose->joint_count; joint++) {
-        flinch_transform transform = flinch_pose_joint(pose, joint);
+static void to_model(const flinch_pose *pose, const model_step *steps, const mat3x4 *base, mat3x4 *joints) {
+    for (const model_step *step = steps; step < steps + pose->joint_count; step++) {
+        flinch_transform transform = flinch_pose_joint(pose, step->joint);
         mat3x4 local = mat_from_transform(&transform);
-        joints[joint] = mat_mul(parents[joint] < 0 ? base : &joints[parents[joint]], &local);
+        joints[step->joint] = mat_mul(step->parent < 0 ? base : &joints[step->parent], &local);
     }
 }
 

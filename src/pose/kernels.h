@@ -26,11 +26,29 @@ typedef struct frame_pair {
     const pose_row *from_rows, *to_rows;
 } frame_pair;
 
+/* The way to model space is taken in runs of this many joints, whose local matrices fit on the stack. */
+#define RUN_JOINTS 128
+
+/* Within a run, steps go by depth, so that one seldom has to wait for the result of the one before. */
+typedef struct model_step {
+    int16_t joint;
+    int16_t parent; /* or FLINCH_NONE */
+    int32_t place;  /* in the run's local matrices, in floats */
+} model_step;
+
+/* A run's local matrices lie as `[block][row][joint % 4][joint / 4 % 2][column]`. */
+#define BLOCK_FLOATS (12 * POSE_LANES)
+#define ROW_FLOATS (4 * POSE_LANES)
+
+static inline int32_t local_place(int32_t joint) {
+    return joint % RUN_JOINTS / POSE_LANES * BLOCK_FLOATS + joint % 4 * 8 + joint / 4 % 2 * 4;
+}
+
 typedef struct pose_kernels {
     void (*sample)(pose_row *rows, const frame_pair *frames);
     void (*blend_rotations)(pose_row *rows, const pose_row *target, const pose_row *weight, int32_t blocks);
     void (*blend_rows)(pose_row *rows, const pose_row *target, const pose_row *weight, int32_t count);
-    void (*to_model)(const flinch_pose *pose, const int32_t *parents, const flinch_mat3x4 *base,
+    void (*to_model)(const flinch_pose *pose, const model_step *steps, const flinch_mat3x4 *base,
                      flinch_mat3x4 *joints);
 } pose_kernels;
 

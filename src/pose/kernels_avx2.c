@@ -82,13 +82,8 @@ static void blend_rows(pose_row *rows, const pose_row *target, const pose_row *w
         _mm256_storeu_ps(rows[r].lane, lerp(load(&rows[r]), load(&target[r]), t));
 }
 
-/* One matrix row of each joint of a block: `[joint % 4][joint / 4][column]`. */
-typedef struct matrix_rows {
-    _Alignas(32) float of[4][2][4];
-} matrix_rows;
-
-static inline void transpose(matrix_rows *out, __m256 x, __m256 y, __m256 z, __m256 origin,
-                             const pose_row *scale) {
+/* Writes one matrix row of each joint of a block. */
+static inline void transpose(float *out, __m256 x, __m256 y, __m256 z, __m256 origin, const pose_row *scale) {
     if (scale) {
         x = _mm256_mul_ps(x, load(scale));
         y = _mm256_mul_ps(y, load(scale + 1));
@@ -96,13 +91,13 @@ static inline void transpose(matrix_rows *out, __m256 x, __m256 y, __m256 z, __m
     }
     __m256 xy_low = _mm256_unpacklo_ps(x, y), xy_high = _mm256_unpackhi_ps(x, y);
     __m256 zo_low = _mm256_unpacklo_ps(z, origin), zo_high = _mm256_unpackhi_ps(z, origin);
-    _mm256_store_ps(out->of[0][0], _mm256_shuffle_ps(xy_low, zo_low, 0x44));
-    _mm256_store_ps(out->of[1][0], _mm256_shuffle_ps(xy_low, zo_low, 0xee));
-    _mm256_store_ps(out->of[2][0], _mm256_shuffle_ps(xy_high, zo_high, 0x44));
-    _mm256_store_ps(out->of[3][0], _mm256_shuffle_ps(xy_high, zo_high, 0xee));
+    _mm256_store_ps(out, _mm256_shuffle_ps(xy_low, zo_low, 0x44));
+    _mm256_store_ps(out + 8, _mm256_shuffle_ps(xy_low, zo_low, 0xee));
+    _mm256_store_ps(out + 16, _mm256_shuffle_ps(xy_high, zo_high, 0x44));
+    _mm256_store_ps(out + 24, _mm256_shuffle_ps(xy_high, zo_high, 0xee));
 }
 
-static inline void local_matrices(const flinch_pose *pose, int32_t block, matrix_rows out[3]) {
+static inline void local_matrices(const flinch_pose *pose, int32_t block, float *out) {
     wide_quat q = load_quat(&pose->rows[pose_row_of(pose, FLINCH_CHANNEL_ROTATION, block)]);
     const pose_row *origin = &pose->rows[pose_row_of(pose, FLINCH_CHANNEL_TRANSLATION, block)];
     const pose_row *scale =
@@ -112,19 +107,19 @@ static inline void local_matrices(const flinch_pose *pose, int32_t block, matrix
     __m256 xx = _mm256_mul_ps(x, q.x), xy = _mm256_mul_ps(x, q.y), xz = _mm256_mul_ps(x, q.z);
     __m256 yy = _mm256_mul_ps(y, q.y), yz = _mm256_mul_ps(y, q.z), zz = _mm256_mul_ps(z, q.z);
     __m256 xw = _mm256_mul_ps(x, q.w), yw = _mm256_mul_ps(y, q.w), zw = _mm256_mul_ps(z, q.w);
-    transpose(&out[0], _mm256_sub_ps(_mm256_sub_ps(one, yy), zz), _mm256_sub_ps(xy, zw),
-              _mm256_add_ps(xz, yw), load(origin), scale);
-    transpose(&out[1], _mm256_add_ps(xy, zw), _mm256_sub_ps(_mm256_sub_ps(one, xx), zz),
+    transpose(out, _mm256_sub_ps(_mm256_sub_ps(one, yy), zz), _mm256_sub_ps(xy, zw), _mm256_add_ps(xz, yw),
+              load(origin), scale);
+    transpose(out + ROW_FLOATS, _mm256_add_ps(xy, zw), _mm256_sub_ps(_mm256_sub_ps(one, xx), zz),
               _mm256_sub_ps(yz, xw), load(origin + 1), scale);
-    transpose(&out[2], _mm256_sub_ps(xz, yw), _mm256_add_ps(yz, xw),
+    transpose(out + 2 * ROW_FLOATS, _mm256_sub_ps(xz, yw), _mm256_add_ps(yz, xw),
               _mm256_sub_ps(_mm256_sub_ps(one, xx), yy), load(origin + 2), scale);
 }
 
 /* The first two rows share a wide register, and the third has a narrow one. */
-static inline void multiply(mat3x4 *out, const mat3x4 *parent, const matrix_rows local[3], int lane) {
-    __m256 x = _mm256_broadcast_ps((const __m128 *)local[0].of[lane & 3][lane >> 2]);
-    __m256 y = _mm256_broadcast_ps((const __m128 *)local[1].of[lane & 3][lane >> 2]);
-    __m256 z = _mm256_broadcast_ps((const __m128 *)local[2].of[lane & 3][lane >> 2]);
+static inline void multiply(mat3x4 *out, const mat3x4 *parent, const float *local) {
+    __m256 x = _mm256_broadcast_ps((const __m128 *)local);
+    __m256 y = _mm256_broadcast_ps((const __m128 *)(local + ROW_FLOATS));
+    __m256 z = _mm256_broadcast_ps((const __m128 *)(local + 2 * ROW_FLOATS));
     __m256 top = _mm256_loadu_ps((const float *)parent->m);
     __m256 upper = two_products(_mm256_permute_ps(top, 0x00), x, _mm256_permute_ps(top, 0x55), y);
     upper = _mm256_add_ps(upper, _mm256_mul_ps(_mm256_permute_ps(top, 0xaa), z));
@@ -138,15 +133,15 @@ static inline void multiply(mat3x4 *out, const mat3x4 *parent, const matrix_rows
     _mm_storeu_ps(out->m[2], lower);
 }
 
-static void to_model(const flinch_pose *pose, const int32_t *parents, const mat3x4 *base, mat3x4 *joints) {
-    int32_t count = pose->joint_count;
-    for (int32_t first = 0; first < count; first += POSE_LANES) {
-        matrix_rows local[3];
-        local_matrices(pose, first / POSE_LANES, local);
-        for (int lane = 0; lane < POSE_LANES && first + lane < count; lane++) {
-            int32_t parent = parents[first + lane];
-            multiply(&joints[first + lane], parent < 0 ? base : &joints[parent], local, lane);
-        }
+static void to_model(const flinch_pose *pose, const model_step *steps, const mat3x4 *base, mat3x4 *joints) {
+    _Alignas(32) float locals[RUN_JOINTS * 12];
+    for (int32_t first = 0; first < pose->joint_count; first += RUN_JOINTS) {
+        int32_t count = min_i(pose->joint_count - first, RUN_JOINTS);
+        for (int32_t block = 0; block * POSE_LANES < count; block++)
+            local_matrices(pose, first / POSE_LANES + block, &locals[block * BLOCK_FLOATS]);
+        for (const model_step *step = steps + first; step < steps + first + count; step++)
+            multiply(&joints[step->joint], step->parent < 0 ? base : &joints[step->parent],
+                     &locals[step->place]);
     }
 }
 

@@ -73,8 +73,8 @@ static void blend_rows(pose_row *rows, const pose_row *target, const pose_row *w
                                               vld1q_f32(weight->lane + at)));
 }
 
-/* Writes the local matrices of four joints as `[row][joint][column]`. */
-static inline void local_matrices(const flinch_pose *pose, int32_t first, float out[3][NEON_LANES * 4]) {
+/* Writes the local matrices of four joints in their places among a run's. */
+static inline void local_matrices(const flinch_pose *pose, int32_t first, float *locals) {
     int32_t block = first / POSE_LANES, at = first % POSE_LANES;
     float32x4x4_t q = load_quat(&pose->rows[pose_row_of(pose, FLINCH_CHANNEL_ROTATION, block)], at);
     const pose_row *origin = &pose->rows[pose_row_of(pose, FLINCH_CHANNEL_TRANSLATION, block)];
@@ -93,11 +93,17 @@ static inline void local_matrices(const flinch_pose *pose, int32_t first, float 
     for (int row = 0; row < 3; row++) {
         for (int c = 0; c < 3 && block < pose->scaled_blocks; c++)
             rows[row].val[c] = vmulq_f32(rows[row].val[c], vld1q_f32(scale[c].lane + at));
-        vst4q_f32(out[row], rows[row]);
+        float32x4x2_t xz = vzipq_f32(rows[row].val[0], rows[row].val[2]);
+        float32x4x2_t yo = vzipq_f32(rows[row].val[1], rows[row].val[3]);
+        for (int i = 0; i < NEON_LANES; i++)
+            vst1q_f32(&locals[local_place(first + i) + row * ROW_FLOATS],
+                      vzipq_f32(xz.val[i / 2], yo.val[i / 2]).val[i % 2]);
     }
 }
 
-static inline void multiply(mat3x4 *out, const mat3x4 *parent, float32x4_t x, float32x4_t y, float32x4_t z) {
+static inline void multiply(mat3x4 *out, const mat3x4 *parent, const float *local) {
+    float32x4_t x = vld1q_f32(local), y = vld1q_f32(local + ROW_FLOATS),
+                z = vld1q_f32(local + 2 * ROW_FLOATS);
     for (int row = 0; row < 3; row++) {
         float32x4_t left = vld1q_f32(parent->m[row]);
         float32x4_t sum = vaddq_f32(vmulq_laneq_f32(x, left, 0), vmulq_laneq_f32(y, left, 1));
@@ -106,16 +112,15 @@ static inline void multiply(mat3x4 *out, const mat3x4 *parent, float32x4_t x, fl
     }
 }
 
-static void to_model(const flinch_pose *pose, const int32_t *parents, const mat3x4 *base, mat3x4 *joints) {
-    for (int32_t first = 0; first < pose->joint_count; first += NEON_LANES) {
-        float local[3][NEON_LANES * 4];
-        local_matrices(pose, first, local);
-        for (int lane = 0; lane < NEON_LANES && first + lane < pose->joint_count; lane++) {
-            int32_t parent = parents[first + lane];
-            multiply(&joints[first + lane], parent < 0 ? base : &joints[parent],
-                     vld1q_f32(&local[0][4 * lane]), vld1q_f32(&local[1][4 * lane]),
-                     vld1q_f32(&local[2][4 * lane]));
-        }
+static void to_model(const flinch_pose *pose, const model_step *steps, const mat3x4 *base, mat3x4 *joints) {
+    float locals[RUN_JOINTS * 12];
+    for (int32_t first = 0; first < pose->joint_count; first += RUN_JOINTS) {
+        int32_t end = min_i(pose->joint_count, first + RUN_JOINTS);
+        for (int32_t joint = first; joint < end; joint += NEON_LANES)
+            local_matrices(pose, joint, locals);
+        for (const model_step *step = steps + first; step < steps + end; step++)
+            multiply(&joints[step->joint], step->parent < 0 ? base : &joints[step->parent],
+                     &locals[step->place]);
     }
 }
 

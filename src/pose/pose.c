@@ -97,6 +97,6 @@ flinch_status flinch_pose_get(const flinch_pose *pose, flinch_transform *locals,
 flinch_status flinch_pose_to_model(const flinch_pose *pose, const flinch_skeleton *skeleton, mat3x4 *joints) {
     if (!pose || !skeleton || !joints || pose->joint_count != skeleton->def.joint_count)
         return FLINCH_BAD_ARGUMENT;
-    kernels_of(pose)->to_model(pose, skeleton->def.parents, &skeleton->base, joints);
+    kernels_of(pose)->to_model(pose, skeleton->steps, &skeleton->base, joints);
     return FLINCH_OK;
 }

@@ -16,8 +16,16 @@ static void copy_constants(flinch_pose *pose, const flinch_clip *clip) {
     pose->scaled_blocks = constants->scaled_blocks;
 }
 
+/* Most clips have evenly spaced frames, which need no search. */
+static int32_t frame_before(const clip_frames *frames, float time) {
+    int32_t guess = (int32_t)(time * frames->rate);
+    if (guess + 1 < frames->count && frames->times[guess] <= time && time < frames->times[guess + 1])
+        return guess;
+    return key_before(frames->times, frames->count, time);
+}
+
 static frame_pair frames_around(const clip_frames *frames, float time) {
-    int32_t from = key_before(frames->times, frames->count, time);
+    int32_t from = frame_before(frames, time);
     int32_t to = min_i(from + 1, frames->count - 1);
     return (frame_pair){
         .fraction = to > from ? (time - frames->times[from]) / (frames->times[to] - frames->times[from]) : 0,

@@ -251,6 +251,32 @@ TEST(blends_and_layers_follow_their_weights) {
     flinch_skeleton_destroy(skeleton);
 }
 
+TEST(the_largest_skeleton_reaches_model_space) {
+    static char text[FLINCH_MAX_JOINTS][16];
+    static const char *names[FLINCH_MAX_JOINTS];
+    static int32_t parents[FLINCH_MAX_JOINTS];
+    static flinch_transform rest[FLINCH_MAX_JOINTS];
+    uint64_t seed = 5;
+    for (int32_t joint = 0; joint < FLINCH_MAX_JOINTS; joint++) {
+        (void)snprintf(text[joint], sizeof text[joint], "%d", joint);
+        names[joint] = text[joint];
+        parents[joint] = joint - 1 - random_below(&seed, min_i(joint + 1, joint % 2 ? 3 : 300));
+        rest[joint] = (flinch_transform){random_direction(&seed), random_rotation(&seed), v3(1, 1, 1)};
+    }
+    flinch_skeleton_def def = {FLINCH_MAX_JOINTS, names, parents, rest, .units_per_meter = 1};
+    flinch_skeleton *skeleton = NULL;
+    check_ok(flinch_skeleton_create(&def, &skeleton, NULL));
+    const mat3x4 *got = flinch_skeleton_rest_matrices(skeleton);
+    for (int32_t joint = 0; joint < FLINCH_MAX_JOINTS; joint++) {
+        mat3x4 local = mat_from_transform(&rest[joint]);
+        mat3x4 wanted = parents[joint] < 0 ? local : mat_mul(&got[parents[joint]], &local);
+        check_below(v3_distance(mat_point(&got[joint], v3(1, 2, 3)), mat_point(&wanted, v3(1, 2, 3))), 1e-4);
+    }
+    flinch_skeleton_destroy(skeleton);
+    def.joint_count++;
+    check_status(flinch_skeleton_create(&def, &skeleton, NULL), FLINCH_OVER_LIMIT);
+}
+
 TEST(axes_and_units_are_undone_in_model_space) {
     uint64_t seed = 1;
     figure f;
@@ -366,6 +392,7 @@ int main(void) {
         cmocka_unit_test(every_kind_of_curve_is_followed_within_the_tolerance),
         cmocka_unit_test(the_simd_kernels_give_the_bits_of_the_scalar_ones),
         cmocka_unit_test(blends_and_layers_follow_their_weights),
+        cmocka_unit_test(the_largest_skeleton_reaches_model_space),
         cmocka_unit_test(axes_and_units_are_undone_in_model_space),
         cmocka_unit_test(a_bad_skeleton_is_refused_by_name),
         cmocka_unit_test(bad_keys_and_bad_calls_are_refused),
