@@ -61,6 +61,14 @@ static inline void v3_put(float *triples, size_t index, vec3 v) {
     triples[3 * index + 2] = v.z;
 }
 
+/* As v3_unit_or, for a vector so short or so long that its square would underflow or overflow. */
+static inline vec3 direction_or(vec3 v, vec3 fallback) {
+    float largest = max_f(fabsf(v.x), max_f(fabsf(v.y), fabsf(v.z)));
+    if (!v3_finite(v) || largest == 0)
+        return fallback;
+    return v3_unit_or(v3(v.x / largest, v.y / largest, v.z / largest), fallback);
+}
+
 /* The blend of a vertex's skinning matrices. */
 static inline mat3x4 mesh_vertex_matrix(const flinch_mesh_def *data, const mat3x4 *skinning, size_t vertex) {
     mat3x4 blend = {{{0}}};
@@ -74,8 +82,11 @@ static inline mat3x4 mesh_vertex_matrix(const flinch_mesh_def *data, const mat3x
 }
 
 static inline vec3 mesh_vertex_position(const flinch_mesh_def *data, const mat3x4 *skinning, size_t vertex) {
-    mat3x4 blend = mesh_vertex_matrix(data, skinning, vertex);
-    return mat_point(&blend, v3_at(data->positions, vertex));
+    vec3 rest = v3_at(data->positions, vertex), sum = v3(0, 0, 0);
+    size_t first = vertex * (size_t)data->influences;
+    for (size_t i = first; i < first + (size_t)data->influences && data->bone_weights[i] > 0; i++)
+        sum = v3_along(sum, mat_point(&skinning[data->bone_indices[i]], rest), data->bone_weights[i]);
+    return sum;
 }
 
 /* The steps of making a mesh. Those that return false ran out of memory. */

@@ -1,13 +1,5 @@
 #include "asset/mesh_order.h"
 
-/* Scaled first, so that meshes in very small or very large units neither underflow nor overflow. */
-static vec3 direction_or(vec3 v, vec3 fallback) {
-    float largest = max_f(fabsf(v.x), max_f(fabsf(v.y), fabsf(v.z)));
-    if (!v3_finite(v) || largest == 0)
-        return fallback;
-    return v3_unit_or(v3(v.x / largest, v.y / largest, v.z / largest), fallback);
-}
-
 static void add_faces(const flinch_mesh_def *def, vec3 *sums) {
     for (int32_t i = 0; i < def->index_count; i += 3) {
         const uint32_t *corners = def->indices + i;
@@ -19,11 +11,6 @@ static void add_faces(const flinch_mesh_def *def, vec3 *sums) {
     }
 }
 
-static bool same_position(const flinch_mesh_def *def, uint32_t a, uint32_t b) {
-    vec3 p = v3_at(def->positions, a), q = v3_at(def->positions, b);
-    return p.x == q.x && p.y == q.y && p.z == q.z;
-}
-
 /* Vertices at one position share a normal, so that a seam does not show. */
 static vec3 *smooth_normals(const flinch_mesh_def *def, arena *scratch) {
     size_t count = (size_t)def->vertex_count;
@@ -32,10 +19,11 @@ static vec3 *smooth_normals(const flinch_mesh_def *def, arena *scratch) {
     if (!normals || !order)
         return NULL;
     add_faces(def, normals);
-    for (size_t first = 0, end = 0; first < count; first = end) {
+    for (size_t first = 0, end; first < count; first = end) {
         vec3 sum = v3(0, 0, 0);
-        for (; end < count && same_position(def, order[first], order[end]); end++)
-            sum = v3_add(sum, normals[order[end]]);
+        end = flinch_position_run_end(def->positions, order, count, first);
+        for (size_t i = first; i < end; i++)
+            sum = v3_add(sum, normals[order[i]]);
         for (size_t i = first; i < end; i++)
             normals[order[i]] = direction_or(sum, direction_or(normals[order[i]], v3(0, 1, 0)));
     }

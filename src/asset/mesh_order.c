@@ -32,6 +32,13 @@ uint32_t *flinch_sorted_by_position(arena *memory, const float *positions, size_
     return flinch_sorted_indices(memory, count, position_before, positions);
 }
 
+size_t flinch_position_run_end(const float *positions, const uint32_t *order, size_t count, size_t first) {
+    size_t end = first + 1;
+    while (end < count && !position_before(positions, order[first], order[end]))
+        end++;
+    return end;
+}
+
 /* Ten bits of a fraction, with two zeros after each. */
 static uint32_t spread_bits(float fraction) {
     uint32_t bits = (uint32_t)(clamp_f(fraction, 0, 1) * 1023);

@@ -11,6 +11,8 @@ uint32_t *flinch_sorted_indices(arena *memory, size_t count, comes_before before
 
 /* The vertices, sorted so that those at one position are adjacent. */
 uint32_t *flinch_sorted_by_position(arena *memory, const float *positions, size_t count);
+/* In that order, one past the last vertex that is where vertex `first` is. */
+size_t flinch_position_run_end(const float *positions, const uint32_t *order, size_t count, size_t first);
 
 /* Each point's place along a Z-order curve through them all: near points mostly get near numbers. */
 uint32_t *flinch_curve_places(arena *memory, const float *points, size_t count);

@@ -1,0 +1,151 @@
+/* Where regions meet. A hit spreads into a neighbour only across a border that it reaches, so a blow to the
+ * chest dents the shoulder too, but not a hand that happens to be near. */
+#include "asset/mesh_order.h"
+#include "dent/regions.h"
+#include "dent/shape.h"
+
+/* A border rides on its skin's heaviest joint; this allows for the pull of the others. */
+#define BORDER_SLACK 1.2f
+/* Separate parts share no skin, so they meet around their joint, within this much of the smaller's radius. */
+#define JOINT_BORDER 0.25f
+
+typedef struct border_skin {
+    const flinch_mesh_def *mesh;
+    uint32_t *around; /* for each vertex, the regions of the triangles at its position */
+} border_skin;
+
+static uint32_t vertex_regions(const flinch_region_set *set, size_t vertex) {
+    const flinch_mesh_def *mesh = &set->data.mesh->data;
+    uint32_t regions = 0;
+    size_t first = vertex * (size_t)mesh->influences;
+    for (size_t i = first; i < first + (size_t)mesh->influences && mesh->bone_weights[i] > 0; i++)
+        regions |= set->bone_regions[mesh->bone_indices[i]];
+    return regions;
+}
+
+static void spread_over_triangles(const flinch_region_set *set, border_skin *skin) {
+    for (size_t vertex = 0; vertex < (size_t)skin->mesh->vertex_count; vertex++)
+        skin->around[vertex] = vertex_regions(set, vertex);
+    for (int32_t i = 0; i < skin->mesh->index_count; i += 3) {
+        const uint32_t *corners = skin->mesh->indices + i;
+        uint32_t regions = vertex_regions(set, corners[0]) | vertex_regions(set, corners[1]) |
+                           vertex_regions(set, corners[2]);
+        for (int corner = 0; corner < 3; corner++)
+            skin->around[corners[corner]] |= regions;
+    }
+}
+
+static void spread_over_seams(border_skin *skin, const uint32_t *by_position) {
+    size_t count = (size_t)skin->mesh->vertex_count;
+    for (size_t first = 0, end; first < count; first = end) {
+        uint32_t regions = 0;
+        end = flinch_position_run_end(skin->mesh->positions, by_position, count, first);
+        for (size_t i = first; i < end; i++)
+            regions |= skin->around[by_position[i]];
+        for (size_t i = first; i < end; i++)
+            skin->around[by_position[i]] = regions;
+    }
+}
+
+static int32_t heaviest_joint(const flinch_mesh_def *mesh, size_t vertex) {
+    return mesh->bones[mesh->bone_indices[vertex * (size_t)mesh->influences]].joint;
+}
+
+static bool border_before(const void *context, uint32_t a, uint32_t b) {
+    const border_skin *skin = context;
+    if (skin->around[a] != skin->around[b])
+        return skin->around[a] < skin->around[b];
+    return heaviest_joint(skin->mesh, a) < heaviest_joint(skin->mesh, b);
+}
+
+static region_border bound_border(const flinch_region_set *set, const border_skin *skin,
+                                  const vec3 *positions, const uint32_t *vertices, size_t count) {
+    vec3 low = positions[vertices[0]], high = low;
+    for (size_t i = 1; i < count; i++) {
+        low = v3_min(low, positions[vertices[i]]);
+        high = v3_max(high, positions[vertices[i]]);
+    }
+    vec3 center = v3_lerp(low, high, 0.5f);
+    region_border border = {.regions = skin->around[vertices[0]],
+                            .joint = heaviest_joint(skin->mesh, vertices[0])};
+    for (size_t i = 0; i < count; i++)
+        border.radius = max_f(border.radius, BORDER_SLACK * v3_distance(positions[vertices[i]], center));
+    border.center = mat_point(&set->rest_inverses[border.joint], center);
+    return border;
+}
+
+static int32_t add_skin_borders(const flinch_region_set *set, const border_skin *skin, const vec3 *positions,
+                                const uint32_t *order, region_border *borders) {
+    int32_t added = 0;
+    size_t count = (size_t)skin->mesh->vertex_count;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && !border_before(skin, order[first], order[end]))
+            end++;
+        uint32_t regions = skin->around[order[first]];
+        if (regions & (regions - 1))
+            borders[added++] = bound_border(set, skin, positions, order + first, end - first);
+    }
+    return added;
+}
+
+static int32_t add_joint_borders(const flinch_region_set *set, region_border *borders) {
+    const int32_t *parents = flinch_skeleton_data(set->data.mesh->data.skeleton)->parents;
+    int32_t added = 0;
+    for (int32_t joint = 0; joint < set->joint_count; joint++) {
+        int32_t own = flinch_region_set_joint_region(set, joint);
+        int32_t above = flinch_region_set_joint_region(set, parents[joint]);
+        if (own != FLINCH_NONE && above != FLINCH_NONE && own != above)
+            borders[added++] = (region_border){
+                region_bit(own) | region_bit(above), joint, v3(0, 0, 0),
+                JOINT_BORDER * min_f(set->regions[own].info.radius, set->regions[above].info.radius)};
+    }
+    return added;
+}
+
+bool flinch_regions_find_borders(flinch_region_set *set, const vec3 *bind_positions, arena *scratch) {
+    const flinch_mesh_def *mesh = &set->data.mesh->data;
+    size_t count = (size_t)mesh->vertex_count;
+    border_skin skin = {mesh, ARENA_NEW(scratch, uint32_t, count)};
+    const uint32_t *by_position = flinch_sorted_by_position(scratch, mesh->positions, count);
+    region_border *borders = ARENA_NEW(scratch, region_border, count + (size_t)set->joint_count);
+    if (scratch->failed)
+        return false;
+    spread_over_triangles(set, &skin);
+    spread_over_seams(&skin, by_position);
+    const uint32_t *order = flinch_sorted_indices(scratch, count, border_before, &skin);
+    if (!order)
+        return false;
+    set->border_count = add_skin_borders(set, &skin, bind_positions, order, borders);
+    set->border_count += add_joint_borders(set, borders + set->border_count);
+    set->borders = ARENA_COPY(&set->memory, region_border, borders, set->border_count);
+    return set->borders != NULL;
+}
+
+static bool reaches(const flinch_dent_shape *shape, const region_border *border, const mat3x4 *joints) {
+    vec3 away = v3_sub(mat_point(&joints[border->joint], border->center), shape->point);
+    float past_slab = max_f(fabsf(v3_dot(away, shape->normal)) - 1 / shape->inverse_slab_depth, 0);
+    float past_rim = max_f(v3_length(v3_flatten(away, shape->normal)) - shape_radius(shape), 0);
+    return past_slab * past_slab + past_rim * past_rim <= border->radius * border->radius;
+}
+
+uint32_t flinch_regions_reached(const flinch_region_set *set, const mat3x4 *joints, int32_t region,
+                                const flinch_dent_shape *shape) {
+    uint32_t reached = region_bit(region);
+    /* Regions that share a joint would each move its skin, and so double the dent. */
+    uint32_t barred = set->regions[region].overlaps;
+    for (uint32_t before = 0; before != reached;) {
+        before = reached;
+        for (int32_t i = 0; i < set->border_count; i++) {
+            const region_border *border = &set->borders[i];
+            if (!(border->regions & reached) || !(border->regions & ~barred) ||
+                !reaches(shape, border, joints))
+                continue;
+            for (int32_t other = 0; other < set->data.region_count; other++)
+                if (has_region(border->regions & ~barred, other)) {
+                    reached |= region_bit(other);
+                    barred |= set->regions[other].overlaps;
+                }
+        }
+    }
+    return reached;
+}

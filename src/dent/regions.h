@@ -1,0 +1,53 @@
+/* The region set as contacts read it. A set of regions is a word with bit i for region i. */
+#ifndef FLINCH_DENT_REGIONS_H
+#define FLINCH_DENT_REGIONS_H
+
+#include "asset/mesh.h"
+#include "flinch/dent.h"
+
+typedef struct dent_region {
+    flinch_region_info info;
+    float radius; /* the greater of the bounds radius and the focal radius */
+    const int32_t *joints;
+    uint32_t overlaps; /* the regions that share a joint with this one */
+} dent_region;
+
+/* A ball around some skin on which regions meet. */
+typedef struct region_border {
+    uint32_t regions;
+    int32_t joint;
+    vec3 center; /* in the joint's space */
+    float radius;
+} region_border;
+
+struct flinch_region_set {
+    flinch_region_set_def data;
+    dent_region regions[FLINCH_MAX_REGIONS];
+    uint8_t in_order[FLINCH_MAX_REGIONS];
+    int32_t contact_capacity;
+    int32_t joint_count;
+    uint32_t *joint_regions;
+    uint32_t *bone_regions;
+    const mat3x4 *rest_inverses; /* from the bind pose to each joint's space */
+    const region_border *borders;
+    int32_t border_count;
+    arena memory;
+};
+
+static inline uint32_t region_bit(int32_t region) {
+    return UINT32_C(1) << region;
+}
+
+static inline bool has_region(uint32_t regions, int32_t region) {
+    return (regions & region_bit(region)) != 0;
+}
+
+/* Fills in each region's info and radius, and the borders. False if memory ran out. */
+bool flinch_regions_measure(flinch_region_set *set, arena *scratch);
+bool flinch_regions_find_borders(flinch_region_set *set, const vec3 *bind_positions, arena *scratch);
+
+/* `region`, and the regions that the shape spreads into across their borders. */
+uint32_t flinch_regions_reached(const flinch_region_set *set, const mat3x4 *joints, int32_t region,
+                                const flinch_dent_shape *shape);
+
+#endif
