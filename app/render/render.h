@@ -53,9 +53,11 @@ void render_model_destroy(render_model *self);
 
 /* Draws into a picture of the size that it has. */
 void renderer_draw_picture(renderer *self, const render_scene *scene, picture *into);
-/* Draws into a texture of the renderer's, bottom row first, and gives its OpenGL name. */
-uint32_t renderer_draw_texture(renderer *self, const render_scene *scene, int32_t width, int32_t height,
-                               bool antialiased);
+/* Draws a frame and keeps it. */
+void renderer_draw(renderer *self, const render_scene *scene, int32_t width, int32_t height,
+                   bool antialiased);
+/* Copies the kept frame to the window, with its bottom left corner at this pixel. */
+void renderer_show(const renderer *self, int32_t x, int32_t y);
 
 #ifdef __cplusplus
 }

@@ -207,8 +207,8 @@ static void scene_draw(const renderer *self, const render_scene *scene) {
     glDisable(GL_BLEND);
 }
 
-uint32_t renderer_draw_texture(renderer *self, const render_scene *scene, int32_t width, int32_t height,
-                               bool antialiased) {
+void renderer_draw(renderer *self, const render_scene *scene, int32_t width, int32_t height,
+                   bool antialiased) {
     set_view(self, scene, (float)width / (float)height);
     shadow_draw(self, scene);
     target_use(&self->resolved, width, height, 0);
@@ -221,11 +221,18 @@ uint32_t renderer_draw_texture(renderer *self, const render_scene *scene, int32_
     }
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glActiveTexture(GL_TEXTURE0);
-    return self->resolved.texture;
+}
+
+void renderer_show(const renderer *self, int32_t x, int32_t y) {
+    const target *frame = &self->resolved;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, frame->framebuffer);
+    glBlitFramebuffer(0, 0, frame->width, frame->height, x, y, x + frame->width, y + frame->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 
 void renderer_draw_picture(renderer *self, const render_scene *scene, picture *into) {
-    renderer_draw_texture(self, scene, into->width, into->height, true);
+    renderer_draw(self, scene, into->width, into->height, true);
     glBindFramebuffer(GL_FRAMEBUFFER, self->resolved.framebuffer);
     for (int32_t row = 0; row < into->height; row++) /* OpenGL's rows run upward */
         glReadPixels(0, into->height - 1 - row, into->width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
