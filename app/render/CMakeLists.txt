@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(RENDER REQUIRED IMPORTED_TARGET epoxy stb cgif)
+find_package(meshoptimizer REQUIRED)
 find_file(FLINCH_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu TTF REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
@@ -7,7 +8,7 @@ add_library(flinch_render STATIC ${sources})
 flinch_configure_source(flinch_render)
 target_compile_definitions(flinch_render PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(flinch_render PUBLIC ..)
-target_link_libraries(flinch_render PUBLIC flinch PkgConfig::RENDER)
+target_link_libraries(flinch_render PUBLIC flinch PkgConfig::RENDER PRIVATE meshoptimizer::meshoptimizer)
 
 function(embed name file)
     set(script ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)

@@ -4,11 +4,14 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "flinch/dent.h"
 
 #include <limits.h>
+#include <meshoptimizer.h>
 #include <stb_image.h>
 
 #define LARGEST_IMAGE 8192
+#define SHADOW_INDICES 4500
 
 enum model_buffer {
     BUFFER_POSITIONS, /* the first four are also their attributes' locations */
@@ -27,6 +30,8 @@ struct render_model {
     GLuint *images; /* the model's, after a white one */
     flinch_part *parts;
     int32_t image_count, part_count, bone_count, influences;
+    flinch_part shadow; /* a simpler mesh, whose indices follow the others */
+    bool solid;         /* no triangle can be seen from behind */
 };
 
 static void upload_attribute(const render_model *self, enum model_buffer which, const float *values,
@@ -47,6 +52,51 @@ static GLuint buffer_texture(GLuint buffer, GLenum format, size_t size, const vo
     bind_texture(UNIT_BONES, GL_TEXTURE_BUFFER, texture);
     glTexBuffer(GL_TEXTURE_BUFFER, format, buffer);
     return texture;
+}
+
+static vec3 position_of(const flinch_mesh_def *mesh, uint32_t vertex) {
+    const float *p = mesh->positions + (size_t)vertex * 3;
+    return v3(p[0], p[1], p[2]);
+}
+
+static uint64_t edge_hash(uint64_t from, uint64_t to) {
+    uint64_t mixed = (from << 32 | to) * 0x9e3779b97f4a7c15u;
+    return (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9u;
+}
+
+/* Whether the triangles enclose a volume: each edge is then run once each way, and the hashes cancel. */
+static bool is_solid(const flinch_mesh_def *mesh, const uint32_t *welded) {
+    uint64_t unpaired = 0;
+    double volume = 0;
+    for (const uint32_t *t = welded; t < welded + mesh->index_count; t += 3) {
+        volume += v3_dot(position_of(mesh, t[0]), v3_cross(position_of(mesh, t[1]), position_of(mesh, t[2])));
+        for (int i = 0; i < 3; i++)
+            unpaired += edge_hash(t[i], t[(i + 1) % 3]) - edge_hash(t[(i + 1) % 3], t[i]);
+    }
+    return unpaired == 0 && volume > 0;
+}
+
+/* Triangles are most of a software renderer's work, so it is given as few as will do. */
+static bool upload_indices(render_model *self, const flinch_mesh_def *mesh) {
+    size_t count = (size_t)mesh->index_count, vertices = (size_t)mesh->vertex_count, stride = sizeof(vec3);
+    uint32_t *indices = calloc(count * 2 + 1, sizeof *indices);
+    if (!indices)
+        return false;
+    uint32_t *welded = indices + count;
+    meshopt_generateShadowIndexBuffer(welded, mesh->indices, count, mesh->positions, vertices, stride,
+                                      stride);
+    self->solid = is_solid(mesh, welded);
+    size_t kept = meshopt_simplify(welded, welded, count, mesh->positions, vertices, stride,
+                                   count < SHADOW_INDICES ? count : SHADOW_INDICES, 0.005f, 0, NULL);
+    self->shadow = (flinch_part){.first_index = mesh->index_count, .index_count = (int32_t)kept};
+    for (const flinch_part *part = self->parts; part < self->parts + self->part_count; part++)
+        meshopt_optimizeVertexCache(indices + part->first_index, mesh->indices + part->first_index,
+                                    (size_t)part->index_count, vertices);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, self->buffers[BUFFER_INDICES]);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)((count + kept) * sizeof *indices), indices,
+                 GL_STATIC_DRAW);
+    free(indices);
+    return true;
 }
 
 /* Weights go in a texture, since a vertex may have any number of them. */
@@ -72,11 +122,9 @@ static bool upload_mesh(render_model *self, const flinch_mesh_def *mesh) {
     upload_attribute(self, BUFFER_NORMALS, mesh->normals, mesh->vertex_count, 3);
     upload_attribute(self, BUFFER_UVS, mesh->uvs, mesh->vertex_count, 2);
     upload_attribute(self, BUFFER_COLORS, mesh->colors, mesh->vertex_count, 4);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, self->buffers[BUFFER_INDICES]);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)sizeof(uint32_t) * mesh->index_count, mesh->indices,
-                 GL_STATIC_DRAW);
+    bool uploaded = upload_indices(self, mesh);
     glBindVertexArray(0);
-    return true;
+    return uploaded;
 }
 
 static uint8_t *decode(const flinch_image *image, int *width, int *height) {
@@ -142,16 +190,25 @@ void render_model_destroy(render_model *self) {
     free(self);
 }
 
-static void draw_parts(const render_model *model, GLuint program_name, bool plain) {
+static void draw_triangles(const flinch_part *part) {
+    glDrawElements(GL_TRIANGLES, part->index_count, GL_UNSIGNED_INT,
+                   (const void *)(sizeof(uint32_t) * part->first_index));
+}
+
+static void draw_parts(const render_character *character, GLuint program_name) {
     static const float white[4] = {1, 1, 1, 1};
-    glBindVertexArray(model->layout);
+    const render_model *model = character->model;
+    bool painted = character->bone_colors;
+    if (model->solid)
+        glEnable(GL_CULL_FACE);
+    glFrontFace(mat_determinant(&character->to_world) < 0 ? GL_CW : GL_CCW);
     glVertexAttrib3f(BUFFER_COLORS, 1, 1, 1);
     for (const flinch_part *part = model->parts; part < model->parts + model->part_count; part++) {
-        bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, model->images[plain ? 0 : part->texture + 1]);
-        glUniform4fv(glGetUniformLocation(program_name, "color"), 1, plain ? white : part->color);
-        glDrawElements(GL_TRIANGLES, part->index_count, GL_UNSIGNED_INT,
-                       (const void *)(sizeof(uint32_t) * part->first_index));
+        bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, model->images[painted ? 0 : part->texture + 1]);
+        glUniform4fv(glGetUniformLocation(program_name, "color"), 1, painted ? white : part->color);
+        draw_triangles(part);
     }
+    glDisable(GL_CULL_FACE);
 }
 
 static void bind_bones(const render_character *character, GLuint program_name) {
@@ -172,6 +229,11 @@ void character_draw(const renderer *self, program with, const render_character *
     const render_model *model = character->model;
     if (!model->layout)
         return;
+    if (with == PROGRAM_CHARACTER && character->dents && character->dents->shape_count) {
+        with = PROGRAM_DENTED;
+        glBindBufferBase(GL_UNIFORM_BUFFER, BINDING_DENTS, self->dent_block);
+        glBufferData(GL_UNIFORM_BUFFER, sizeof *character->dents, character->dents, GL_STREAM_DRAW);
+    }
     GLuint program_name = self->programs[with];
     mat3x4 shift = mat_rigid(quat_identity(), dv3_sub(character->origin, from));
     mat3x4 to_world = mat_mul(&shift, &character->to_world);
@@ -179,5 +241,9 @@ void character_draw(const renderer *self, program with, const render_character *
     glUniformMatrix3x4fv(glGetUniformLocation(program_name, "to_world"), 1, GL_FALSE, to_world.m[0]);
     glUniform1i(glGetUniformLocation(program_name, "influences"), model->influences);
     bind_bones(character, program_name);
-    draw_parts(model, program_name, character->bone_colors);
+    glBindVertexArray(model->layout);
+    if (with == PROGRAM_SHADOW)
+        draw_triangles(&model->shadow);
+    else
+        draw_parts(character, program_name);
 }

@@ -21,6 +21,7 @@ enum block_binding {
 
 typedef enum program {
     PROGRAM_CHARACTER,
+    PROGRAM_DENTED,
     PROGRAM_SHADOW,
     PROGRAM_BLUR,
     PROGRAM_FLOOR,

@@ -7,11 +7,16 @@
 typedef struct recipe {
     const unsigned char *source;
     const char *defines;
+    const unsigned char *library; /* may be NULL */
 } recipe;
 
 static void attach(GLuint program_name, GLenum stage, const recipe *from) {
-    const char *sources[] = {"#version 330 core\n", stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "",
-                             from->defines, (const char *)embedded_common, (const char *)from->source};
+    const char *sources[] = {"#version 330 core\n",
+                             stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "",
+                             from->defines,
+                             from->library ? (const char *)from->library : "",
+                             (const char *)embedded_common,
+                             (const char *)from->source};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, COUNT_OF(sources), sources, NULL);
     glCompileShader(shader);
@@ -51,17 +56,19 @@ static flinch_status build(GLuint program_name, const recipe *from, flinch_error
     for (int unit = 0; unit < COUNT_OF(samplers); unit++)
         glUniform1i(glGetUniformLocation(program_name, samplers[unit]), unit);
     bind_block(program_name, "View", BINDING_VIEW);
+    bind_block(program_name, "FlinchDents", BINDING_DENTS);
     return FLINCH_OK;
 }
 
 flinch_status programs_create(GLuint programs[PROGRAM_COUNT], flinch_error *error) {
     const recipe recipes[PROGRAM_COUNT] = {
-        [PROGRAM_CHARACTER] = {embedded_character, ""},
-        [PROGRAM_SHADOW] = {embedded_character, "#define SHADOW\n"},
-        [PROGRAM_BLUR] = {embedded_blur, ""},
-        [PROGRAM_FLOOR] = {embedded_scenery, "#define FLOOR\n"},
-        [PROGRAM_BOX] = {embedded_scenery, "#define BOX\n"},
-        [PROGRAM_LINES] = {embedded_scenery, "#define LINES\n"},
+        [PROGRAM_CHARACTER] = {embedded_character, "", NULL},
+        [PROGRAM_DENTED] = {embedded_character, "#define DENTED\n", embedded_flinch_dent},
+        [PROGRAM_SHADOW] = {embedded_character, "#define SHADOW\n", NULL},
+        [PROGRAM_BLUR] = {embedded_blur, "", NULL},
+        [PROGRAM_FLOOR] = {embedded_scenery, "#define FLOOR\n", NULL},
+        [PROGRAM_BOX] = {embedded_scenery, "#define BOX\n", NULL},
+        [PROGRAM_LINES] = {embedded_scenery, "#define LINES\n", NULL},
     };
     for (int i = 0; i < PROGRAM_COUNT; i++) {
         programs[i] = glCreateProgram();

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#define SHADOW_SIZE 256
+#define SHADOW_SIZE 224
 #define SAMPLES 4
 
 /* The View block of common.glsl. */
@@ -181,14 +181,10 @@ static void shadow_draw(renderer *self, const render_scene *scene) {
     glDisable(GL_SCISSOR_TEST);
     glUseProgram(self->programs[PROGRAM_BLUR]);
     glBindVertexArray(self->empty_layout);
-    for (int pass = 0; pass < 2; pass++) {
-        target_use(&self->shadow[1 - pass], SHADOW_SIZE, SHADOW_SIZE, 0);
-        bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, self->shadow[pass].texture);
-        glUniform2f(glGetUniformLocation(self->programs[PROGRAM_BLUR], "stride"), (float)pass / SHADOW_SIZE,
-                    (float)(1 - pass) / SHADOW_SIZE);
-        glDrawArrays(GL_TRIANGLES, 0, 3);
-    }
-    bind_texture(UNIT_SHADOW, GL_TEXTURE_2D, self->shadow[0].texture);
+    target_use(&self->shadow[1], SHADOW_SIZE, SHADOW_SIZE, 0);
+    bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, self->shadow[0].texture);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    bind_texture(UNIT_SHADOW, GL_TEXTURE_2D, self->shadow[1].texture);
 }
 
 static void scene_draw(const renderer *self, const render_scene *scene) {

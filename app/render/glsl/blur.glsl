@@ -1,4 +1,4 @@
-// One direction of a Gaussian blur.
+// The mean of four by four texels.
 PASSED vec2 uv;
 
 #ifdef VERTEX
@@ -8,13 +8,10 @@ void main() {
 }
 #else
 uniform sampler2D image;
-uniform vec2 stride;
-
-vec4 pair(float texels) {
-    return texture(image, uv + stride * texels) + texture(image, uv - stride * texels);
-}
 
 void main() {
-    pixel = texture(image, uv) * 0.227 + pair(1.385) * 0.316 + pair(3.231) * 0.0705;
+    vec2 texel = 1.0 / vec2(textureSize(image, 0)), corner = uv + 0.5 * texel;
+    pixel = 0.25 * (texture(image, corner + texel) + texture(image, corner - texel) +
+                    texture(image, corner + vec2(texel.x, -texel.y)) + texture(image, corner - vec2(texel.x, -texel.y)));
 }
 #endif

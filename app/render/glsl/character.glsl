@@ -1,10 +1,14 @@
-// A skinned, dented character: lit, or as a SHADOW.
+// A skinned character: lit, lit and DENTED, or as a SHADOW. A dented one comes after flinch_dent.glsl.
+PASSED vec3 point;
 #ifndef SHADOW
-PASSED vec3 normal;
+PASSED vec3 normal; // in model space
 PASSED vec3 tint;
 PASSED vec2 uv;
 #endif
-PASSED vec3 point;
+#ifdef DENTED
+PASSED vec3 undented;
+PASSED mat4 masks;
+#endif
 
 uniform mat3x4 to_world;
 
@@ -19,29 +23,34 @@ uniform samplerBuffer weights; // bone and weight, heaviest first
 uniform int influences;
 uniform int first_color; // where the bones' colours follow their rows; 0 if they have none
 
-mat3x4 skin(out vec3 paint) {
-    paint = vec3(0.0);
-    mat3x4 sum = mat3x4(0.0);
+void main() {
+    mat3x4 skinning = mat3x4(0.0);
+    mat4 regions = mat4(0.0);
+    vec3 paint = vec3(0.0);
     for (int i = 0; i < influences; i++) {
         vec2 influence = texelFetch(weights, gl_VertexID * influences + i).xy;
         if (influence.y == 0.0)
             break;
-        int row = int(influence.x) * 3;
-        sum += influence.y * mat3x4(texelFetch(bones, row), texelFetch(bones, row + 1), texelFetch(bones, row + 2));
+        int bone = int(influence.x);
+        skinning += influence.y * mat3x4(texelFetch(bones, bone * 3), texelFetch(bones, bone * 3 + 1),
+                                         texelFetch(bones, bone * 3 + 2));
         if (first_color > 0)
-            paint += influence.y * texelFetch(bones, first_color + int(influence.x)).rgb;
+            paint += influence.y * texelFetch(bones, first_color + bone).rgb;
+#ifdef DENTED
+        regions += flinch_dent_masks(uvec4(bone, 0, 0, 0), vec4(influence.y, 0.0, 0.0, 0.0));
+#endif
     }
-    return sum;
-}
-
-void main() {
-    vec3 paint;
-    mat3x4 skinning = skin(paint);
-    point = vec4(vec4(bind_position, 1.0) * skinning, 1.0) * to_world;
+    vec3 position = vec4(bind_position, 1.0) * skinning;
+#ifdef DENTED
+    masks = regions;
+    undented = position;
+    position += flinch_dent_move(regions, position).offset;
+#endif
+    point = vec4(position, 1.0) * to_world;
 #ifdef SHADOW
     gl_Position = vec4(shadow_place(point), 0.0, 1.0);
 #else
-    normal = vec4(normalize(vec4(bind_normal, 0.0) * skinning), 0.0) * to_world;
+    normal = normalize(vec4(bind_normal, 0.0) * skinning);
     tint = first_color > 0 ? paint : bind_color;
     uv = bind_uv;
     gl_Position = to_clip * vec4(point, 1.0);
@@ -65,10 +74,17 @@ vec3 shade(vec3 base, vec3 n, vec3 view) {
 }
 
 void main() {
+    // Skin that is seen from behind is lit as if it faced the eye.
     vec3 n = normalize(normal);
-    n = faceforward(n, -n, cross(dFdx(point), dFdy(point))); // lit from either side, mirrored or not
-    vec4 base = color * vec4(tint, 1.0) * texture(image, uv);
-    vec3 lit = shade(base.rgb, n, normalize(eye - point));
+    float side = dot(vec4(n, 0.0) * to_world, cross(dFdx(point), dFdy(point))) < 0.0 ? -1.0 : 1.0;
+    float open = 1.0; // a hollow gets less light
+#ifdef DENTED
+    FlinchDentMove move = flinch_dent_move(masks, undented);
+    open = clamp(1.0 + dot(vec4(move.offset, 0.0) * to_world, normalize(vec4(n, 0.0) * to_world)) / stature * 22.0, 0.55, 1.1);
+    n = flinch_dent_bend(move, n);
+#endif
+    vec3 base = color.rgb * tint * texture(image, uv).rgb;
+    vec3 lit = shade(base, normalize(vec4(n * side, 0.0) * to_world), normalize(eye - point)) * open;
     pixel = vec4(sqrt(lit / (1.0 + 0.12 * lit)), 1.0);
 }
 #endif
