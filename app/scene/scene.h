@@ -1,0 +1,139 @@
+/* A scene: characters, obstacles and timed actions. Read one from a file, or fill one in. */
+#ifndef FLINCH_APP_SCENE_H
+#define FLINCH_APP_SCENE_H
+
+#include "flinch/hit.h"
+#include "flinch/ragdoll.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SCENE_VERSION 1
+#define SCENE_MAX_BYTES (64 << 20)
+#define SCENE_MAX_SECONDS 604800.0
+#define SCENE_MAX_FRAMES 1e8
+#define SCENE_MAX_CHARACTERS 10000
+#define SCENE_MAX_OBSTACLES 10000
+#define SCENE_MAX_ACTIONS 1000000
+#define SCENE_MAX_CLIP_FILES 1024
+#define SCENE_MAX_TIME_SCALE 16
+
+/* As a character's clip: the rig's idle. */
+#define SCENE_IDLE (-2)
+
+typedef enum scene_verb {
+    SCENE_PLAY,
+    SCENE_STOP,
+    SCENE_PAUSE,
+    SCENE_RESUME,
+    SCENE_RATE,
+    SCENE_JUMP,
+    SCENE_LINK,
+    SCENE_DENT,
+    SCENE_HIT,
+    SCENE_BLAST,
+    SCENE_RAGDOLL,
+    SCENE_RECOVER,
+    SCENE_PULL,
+    SCENE_LET_GO,
+    SCENE_GET_UP,
+    SCENE_KILL,
+    SCENE_RESET,
+    SCENE_MOVE,
+    SCENE_CLIP,
+    SCENE_TIME_SCALE,
+    SCENE_PROBE,
+    SCENE_VERB_COUNT
+} scene_verb;
+
+/* Start from scene_default_action. Things are named, not indexed: the indices in the defs are ignored. */
+typedef struct scene_action {
+    double at;
+    scene_verb verb;
+    int32_t character;
+    const char *montage; /* the montage commands, hit, kill */
+    const char *joint;   /* dent, hit, pull; for ragdoll and recover, the joint that the bodies are below */
+    union {
+        struct {
+            const char *section, *next;
+            double rate, blend, position;
+            bool stop_group;
+        } montage;
+        struct {
+            const char *region;
+            flinch_dvec3 point;
+            flinch_dent_signal signal; /* its normal is in world space */
+        } dent;
+        flinch_hit_def hit;
+        flinch_blast_def blast;
+        flinch_ragdoll_def ragdoll; /* recover too; of `bodies`, only include_self counts */
+        flinch_kill_def kill;
+        flinch_dvec3 pull;
+        struct {
+            flinch_vec3 velocity; /* NaN keeps it */
+            float heading;        /* degrees; NaN keeps it */
+        } move;
+        struct {
+            const char *name; /* NULL is the rest pose */
+            float rate, blend;
+        } clip;
+        float time_scale;
+        bool vertices; /* probe */
+    } as;
+} scene_action;
+
+/* Start from scene_default_character. */
+typedef struct scene_character {
+    const char *name;
+    const flinch_model *model;
+    const flinch_rig *rig;
+    flinch_dvec3 position;
+    flinch_vec3 scale;
+    float heading; /* degrees */
+    int32_t clip;  /* among the rig's; FLINCH_NONE is the rest pose; default SCENE_IDLE */
+
+    /* Where the model and the rig came from. Paths are absolute, or from the working directory. */
+    const char *model_path; /* NULL: the mannequin */
+    const char *const *clip_paths;
+    int32_t clip_path_count;
+    const char *profile_path;      /* if NULL, scene_write puts `profile` into the scene */
+    const flinch_profile *profile; /* may be NULL */
+} scene_character;
+
+/* A view that owns nothing. Start from scene_default. */
+typedef struct scene {
+    double duration, step;
+    bool ground;
+    double floor_limit;
+    const flinch_box *obstacles;
+    const scene_character *characters;
+    const scene_action *actions; /* in time order */
+    int32_t obstacle_count, character_count, action_count;
+} scene;
+
+scene scene_default(void);
+scene_character scene_default_character(const char *name);
+scene_action scene_default_action(scene_verb verb, double at);
+/* "play", "get_up" and so on. */
+const char *scene_verb_name(scene_verb verb);
+
+/* The number of frames, and the time at which frame 1 to that number ends. The last ends at the duration. */
+int64_t scene_frame_count(const scene *played);
+double scene_frame_time(const scene *played, int64_t frame);
+
+/* Reads a scene, with its models and rigs. Characters of one model and profile share them. */
+flinch_status scene_load(const char *path, scene **loaded, flinch_error *error);
+/* The same for text in memory; `path` names it in errors, and its paths are relative to it. */
+flinch_status scene_parse(const char *text, size_t size, const char *path, scene **loaded,
+                          flinch_error *error);
+/* Only for a scene from those two. Destroy its runners first. */
+void scene_destroy(scene *loaded);
+
+/* Writes the whole file or nothing, with paths made relative to it. */
+flinch_status scene_write(const scene *written, const char *path, flinch_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
