@@ -86,7 +86,9 @@ static const uint8_t *locate(gltf *doc, int32_t accessor, const json_t *range, i
     return content.data + offset;
 }
 
-static bool apply_sparse(gltf *doc, const layout *shape, const json_t *sparse, void *values) {
+/* With `listed`, the elements are packed one after another, and it gets their indices. */
+static bool apply_sparse(gltf *doc, const layout *shape, const json_t *sparse, void *values,
+                         uint32_t *listed) {
     int32_t count = flinch_gltf_whole(doc, sparse, "count", 0);
     int32_t component = flinch_gltf_whole(doc, member(sparse, "indices"), "componentType", 0);
     if (count == 0)
@@ -100,9 +102,11 @@ static bool apply_sparse(gltf *doc, const layout *shape, const json_t *sparse, v
         uint32_t index = integer_at(indices + i * index_size, component);
         if (index >= (uint32_t)shape->count)
             return DAMAGED(doc->load, "accessors[%d] has a sparse index past its end", shape->accessor);
-        read_element(shape, from + i * size, values, index);
+        if (listed)
+            listed[i] = index;
+        read_element(shape, from + i * size, values, listed ? i : index);
     }
-    return true;
+    return !failed(doc->load);
 }
 
 static int32_t type_width(const char *type) {
@@ -148,19 +152,43 @@ static void *read_accessor(gltf *doc, const json_t *index, layout *shape, int32_
     else
         for (size_t i = 0; from && i < (size_t)shape->count; i++)
             read_element(shape, from + i * stride, values, i);
-    apply_sparse(doc, shape, member(accessor, "sparse"), values);
+    apply_sparse(doc, shape, member(accessor, "sparse"), values, NULL);
     *count = shape->count;
     return failed(doc->load) ? NULL : values;
+}
+
+static bool check_finite(gltf *doc, const layout *shape, const float *values, int32_t count) {
+    bool finite = true;
+    for (size_t i = 0; i < (size_t)count * shape->width; i++)
+        finite &= isfinite(values[i]) != 0;
+    return finite || DAMAGED(doc->load, "accessors[%d] holds a NaN or an infinity", shape->accessor);
 }
 
 float *flinch_gltf_floats(gltf *doc, const json_t *accessor, int32_t width, int32_t *count) {
     layout shape = {.width = width};
     float *values = read_accessor(doc, accessor, &shape, count);
-    bool finite = true;
-    for (size_t i = 0; values && i < (size_t)*count * width; i++)
-        finite &= isfinite(values[i]) != 0;
-    return finite || DAMAGED(doc->load, "accessors[%d] holds a NaN or an infinity", shape.accessor) ? values
-                                                                                                    : NULL;
+    return values && check_finite(doc, &shape, values, *count) ? values : NULL;
+}
+
+flinch_offsets flinch_gltf_offsets(gltf *doc, const json_t *index, int32_t count) {
+    layout shape = {.accessor = flinch_gltf_index(doc, index, "accessors"), .width = 3};
+    const json_t *accessor = item_at(doc, "accessors", shape.accessor), *sparse = member(accessor, "sparse");
+    if (!accessor || !describe(doc, accessor, count, &shape))
+        return (flinch_offsets){0};
+    bool dense = member(accessor, "bufferView") != NULL;
+    int32_t listed = dense ? count : flinch_gltf_whole(doc, sparse, "count", 0);
+    vec3 *values = dense ? read_accessor(doc, index, &shape, &count) : TAKE(doc->load, vec3, listed);
+    uint32_t *vertices = TAKE(doc->load, uint32_t, listed);
+    if (!values || !vertices || (!dense && !apply_sparse(doc, &shape, sparse, values, vertices)) ||
+        !check_finite(doc, &shape, (const float *)values, listed))
+        return (flinch_offsets){0};
+    flinch_offsets offsets = {0, vertices, values};
+    for (int32_t i = 0; i < listed; i++)
+        if (values[i].x != 0 || values[i].y != 0 || values[i].z != 0) {
+            vertices[offsets.count] = dense ? (uint32_t)i : vertices[i];
+            values[offsets.count++] = values[i];
+        }
+    return offsets;
 }
 
 uint32_t *flinch_gltf_integers(gltf *doc, const json_t *accessor, int32_t width, int32_t *count) {

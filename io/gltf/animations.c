@@ -1,4 +1,4 @@
-/* Animations. Channels that do not move a node, such as morph weights, count only toward a clip's length. */
+/* Animations. A channel that moves neither a node nor a morph counts only toward its clip's length. */
 #include "gltf/gltf.h"
 
 static int32_t find_word(const char *word, const char *const *words) {
@@ -6,6 +6,38 @@ static int32_t find_word(const char *word, const char *const *words) {
         if (strcmp(word, words[i]) == 0)
             return i;
     return FLINCH_NONE;
+}
+
+static const float *read_values(gltf *doc, const json_t *sampler, const flinch_track *track, int32_t width,
+                                int32_t per_key) {
+    int64_t wanted = (int64_t)track->key_count * per_key;
+    if (wanted > FLINCH_MAX_CLIP_KEYS) {
+        (void)REFUSE(doc->load, FLINCH_OVER_LIMIT, "a track has %lld keys; the limit is %d",
+                     (long long)wanted, FLINCH_MAX_CLIP_KEYS);
+        return NULL;
+    }
+    int32_t count = (int32_t)wanted * (track->interpolation == FLINCH_INTERPOLATION_CUBIC ? 3 : 1);
+    return flinch_gltf_floats(doc, member(sampler, "output"), width, &count);
+}
+
+static bool read_morph_track(gltf *doc, const json_t *sampler, const flinch_track *keys,
+                             const draft_clip *clip) {
+    draft *file = doc->file;
+    const draft_node *node = &file->nodes[keys->joint];
+    if (node->morph_count == 0)
+        return true;
+    for (int32_t i = 1; i < keys->key_count; i++)
+        if (keys->times[i] < keys->times[i - 1])
+            return DAMAGED(doc->load, "the morph keys of \"%.100s\" go back in time", clip->name);
+    file->morph_tracks[file->morph_track_count++] =
+        (flinch_morph_track){.clip = (int32_t)(clip - file->clips),
+                             .first_morph = node->first_morph,
+                             .morph_count = node->morph_count,
+                             .interpolation = keys->interpolation,
+                             .key_count = keys->key_count,
+                             .times = keys->times,
+                             .values = read_values(doc, sampler, keys, 1, node->morph_count)};
+    return !failed(doc->load);
 }
 
 static bool read_channel(gltf *doc, const json_t *samplers, const json_t *channel, draft_clip *clip) {
@@ -20,21 +52,21 @@ static bool read_channel(gltf *doc, const json_t *samplers, const json_t *channe
                        clip->name);
     clip->duration = max_f(clip->duration, track.times[track.key_count - 1]);
 
-    int32_t path = find_word(text_of(target, "path"), paths);
-    if (path == FLINCH_NONE || track.joint == FLINCH_NONE)
-        return true;
     const char *curve_name = text_of(sampler, "interpolation");
     int32_t curve = *curve_name ? find_word(curve_name, curves) : FLINCH_INTERPOLATION_LINEAR;
     if (curve == FLINCH_NONE)
         return DAMAGED(doc->load, "\"%.100s\" has the unknown interpolation \"%.40s\"", clip->name,
                        curve_name);
-    if (track.key_count > INT32_MAX / 12)
-        return REFUSE(doc->load, FLINCH_OVER_LIMIT, "\"%.100s\" has too many keys", clip->name);
-    track.channel = (flinch_channel)path;
     track.interpolation = (flinch_interpolation)curve;
-    int32_t count = track.key_count * (curve == FLINCH_INTERPOLATION_CUBIC ? 3 : 1);
-    track.values =
-        flinch_gltf_floats(doc, member(sampler, "output"), path == FLINCH_CHANNEL_ROTATION ? 4 : 3, &count);
+    if (track.joint == FLINCH_NONE)
+        return true;
+    if (strcmp(text_of(target, "path"), "weights") == 0)
+        return read_morph_track(doc, sampler, &track, clip);
+    int32_t path = find_word(text_of(target, "path"), paths);
+    if (path == FLINCH_NONE)
+        return true;
+    track.channel = (flinch_channel)path;
+    track.values = read_values(doc, sampler, &track, path == FLINCH_CHANNEL_ROTATION ? 4 : 3, 1);
     clip->tracks[clip->track_count++] = track;
     return track.values != NULL;
 }
@@ -43,6 +75,10 @@ bool flinch_gltf_read_animations(gltf *doc) {
     draft *file = doc->file;
     file->clip_count = length_of(doc->root, "animations");
     file->clips = TAKE(doc->load, draft_clip, file->clip_count);
+    uint64_t channel_count = 0;
+    for (int32_t i = 0; file->morph_count > 0 && i < file->clip_count; i++)
+        channel_count += (uint64_t)length_of(item_at(doc, "animations", i), "channels");
+    file->morph_tracks = TAKE(doc->load, flinch_morph_track, channel_count);
     for (int32_t i = 0; i < file->clip_count && !failed(doc->load); i++) {
         const json_t *animation = item_at(doc, "animations", i), *channels = member(animation, "channels");
         draft_clip *clip = &file->clips[i];

@@ -68,6 +68,9 @@ bool flinch_gltf_view(gltf *doc, int32_t view, bytes *content);
 float *flinch_gltf_floats(gltf *doc, const json_t *accessor, int32_t width, int32_t *count);
 uint32_t *flinch_gltf_integers(gltf *doc, const json_t *accessor, int32_t width, int32_t *count);
 
+/* The elements of a VEC3 accessor that are not zero, without unpacking a sparse one. */
+flinch_offsets flinch_gltf_offsets(gltf *doc, const json_t *accessor, int32_t count);
+
 /* A material's base colour, and how its texture is laid on. */
 typedef struct gltf_look {
     float color[4];
@@ -78,6 +81,11 @@ typedef struct gltf_look {
 
 gltf_look flinch_gltf_look(gltf *doc, const json_t *material);
 void flinch_gltf_transform_uvs(gltf *doc, const json_t *transform, float *uvs, int32_t count);
+
+/* Lists the morphs of each node's mesh, which is NULL for a node that shows none. */
+bool flinch_gltf_list_morphs(gltf *doc, const json_t *const *meshes);
+/* Reads a primitive's targets, and applies their default weights. */
+void flinch_gltf_read_targets(gltf *doc, const json_t *targets, draft_vertices *to);
 
 bool flinch_gltf_read_nodes(gltf *doc);
 bool flinch_gltf_read_meshes(gltf *doc);

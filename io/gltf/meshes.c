@@ -56,26 +56,6 @@ static bool read_weights(gltf *doc, const json_t *attributes, draft_vertices *to
     return !failed(doc->load);
 }
 
-static void add_morph(gltf *doc, const json_t *accessor, float weight, float *values, int32_t width,
-                      int32_t count) {
-    const float *offsets = values ? flinch_gltf_floats(doc, accessor, 3, &count) : NULL;
-    for (int32_t i = 0; offsets && i < 3 * count; i++)
-        values[i / 3 * width + i % 3] += weight * offsets[i];
-}
-
-static void apply_morphs(gltf *doc, const json_t *targets, const json_t *weights, const draft_vertices *to) {
-    flinch_io_spend(doc->load, json_array_size(targets) * 16);
-    for (size_t i = 0; i < json_array_size(targets) && !failed(doc->load); i++) {
-        const json_t *target = json_array_get(targets, i);
-        float weight = (float)fmax(-1e30, fmin(json_number_value(json_array_get(weights, i)), 1e30));
-        if (weight == 0)
-            continue;
-        add_morph(doc, member(target, "POSITION"), weight, to->positions, 3, to->count);
-        add_morph(doc, member(target, "NORMAL"), weight, to->normals, 3, to->count);
-        add_morph(doc, member(target, "TANGENT"), weight, to->tangents, 4, to->count);
-    }
-}
-
 static bool read_vertices(gltf *doc, int32_t node, const json_t *primitive, const gltf_look *look) {
     const json_t *attributes = member(primitive, "attributes"), *owner = item_at(doc, "nodes", node);
     draft_vertices *to = &doc->file->vertices[doc->file->vertices_count++];
@@ -94,9 +74,7 @@ static bool read_vertices(gltf *doc, int32_t node, const json_t *primitive, cons
     to->colors = read_colors(doc, attributes, to->count);
     if (to->uvs && look->uv_transform)
         flinch_gltf_transform_uvs(doc, look->uv_transform, to->uvs, to->count);
-    const json_t *weights = member(owner, "weights");
-    apply_morphs(doc, member(primitive, "targets"),
-                 weights ? weights : member(item_for(doc, owner, "mesh", "meshes"), "weights"), to);
+    flinch_gltf_read_targets(doc, member(primitive, "targets"), to);
     return read_weights(doc, attributes, to) && !failed(doc->load);
 }
 
@@ -194,7 +172,7 @@ static const json_t **find_shown_meshes(gltf *doc) {
 bool flinch_gltf_read_meshes(gltf *doc) {
     draft *file = doc->file;
     const json_t **meshes = find_shown_meshes(doc);
-    if (!meshes)
+    if (!meshes || !flinch_gltf_list_morphs(doc, meshes))
         return false;
     uint64_t primitives = 0;
     for (int32_t i = 0; i < file->node_count; i++)

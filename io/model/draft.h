@@ -11,6 +11,7 @@ typedef struct draft_node {
     int32_t parent;
     flinch_transform local;
     int32_t joint; /* in the model's skeleton, or FLINCH_NONE; a builder sets it */
+    int32_t first_morph, morph_count;
 } draft_node;
 
 typedef struct draft_skin {
@@ -19,6 +20,10 @@ typedef struct draft_skin {
     mat3x4 *inverse_binds;
 } draft_skin;
 
+typedef struct draft_target {
+    flinch_offsets positions, normals; /* by the file's vertex numbers */
+} draft_target;
+
 /* The arrays are laid out as in flinch_mesh_def, and all but the positions may be NULL. */
 typedef struct draft_vertices {
     int32_t count;
@@ -26,7 +31,10 @@ typedef struct draft_vertices {
     int32_t skin; /* FLINCH_NONE: rigid, following `node` */
     int32_t influences;
     float *positions, *normals, *tangents, *uvs, *colors, *weights;
-    uint16_t *joints; /* places in the skin */
+    uint16_t *joints;      /* places in the skin */
+    draft_target *targets; /* one for each morph of the node */
+    mat3x4 to_model;       /* with `first`, where the mesh builder put them */
+    int32_t first;
 } draft_vertices;
 
 typedef struct draft_part {
@@ -54,6 +62,9 @@ typedef struct draft {
     draft_part *parts;
     bytes *images;
     draft_clip *clips;
+    int32_t morph_count, morph_track_count;
+    flinch_morph *morphs; /* names and weights only */
+    flinch_morph_track *morph_tracks;
     bool has_roles;
     int32_t role_nodes[FLINCH_ROLE_COUNT];
 } draft;
@@ -75,6 +86,7 @@ int32_t flinch_io_choose_joints(loader *load, draft *file);
 
 bool flinch_io_build_skeleton(loader *load, draft *file, owned_model *owned);
 bool flinch_io_build_mesh(loader *load, const draft *file, owned_model *owned);
+bool flinch_io_build_morphs(loader *load, const draft *file, owned_model *owned);
 bool flinch_io_build_clips(loader *load, const draft *file, owned_model *owned);
 /* For a file of clips: finds its nodes in the skeleton, and puts its tracks in the skeleton's axes and unit.
  */

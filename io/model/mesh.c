@@ -212,7 +212,7 @@ bool flinch_io_build_mesh(loader *load, const draft *file, owned_model *owned) {
     if (!make_room(&merge, flinch_skeleton_data(skeleton)->joint_count))
         return false;
     for (int32_t i = 0, part = 0; i < file->vertices_count; i++) {
-        const draft_vertices *from = &file->vertices[i];
+        draft_vertices *from = &file->vertices[i];
         binding bound = bind_vertices(&merge, from);
         if (failed(load))
             return false;
@@ -220,7 +220,10 @@ bool flinch_io_build_mesh(loader *load, const draft *file, owned_model *owned) {
         copy_looks_and_weights(&merge, from, bound.bones);
         for (; part < file->part_count && file->parts[part].vertices == i; part++)
             add_triangles(&merge, &file->parts[part], mat_determinant(&bound.to_model) < 0);
+        from->to_model = bound.to_model;
+        from->first = merge.all.count;
         merge.all.count += from->count;
     }
-    return create_mesh(&merge, &owned->model) && keep_looks(load, file, owned);
+    return create_mesh(&merge, &owned->model) && keep_looks(load, file, owned) &&
+           flinch_io_build_morphs(load, file, owned);
 }
