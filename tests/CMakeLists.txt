@@ -29,4 +29,4 @@ function(flinch_add_tests folder)
     endforeach()
 endfunction()
 
-flinch_add_tests(core)
+flinch_add_tests(core flinch_mannequin)
