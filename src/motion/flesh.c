@@ -1,0 +1,119 @@
+/* How thick each part of a body is: what must stay above the floor. */
+#include "motion/physique.h"
+
+#define MOST_SAMPLES 6000
+
+static const vec3 axes[HULL_AXES] = {
+    {1, 0, 0}, {0, 1, 0},  {0, 0, 1}, {1, 1, 0},  {1, -1, 0}, {1, 0, 1},  {1, 0, -1}, {0, 1, 1},  {0, 1, -1},
+    {1, 1, 1}, {1, 1, -1}, {1, -1, 1}, {1, -1, -1}, {2, 1, 0},  {2, -1, 0}, {1, 2, 0},  {1, -2, 0}, {2, 0, 1},
+    {2, 0, -1}, {1, 0, 2}, {1, 0, -2}, {0, 2, 1},  {0, 2, -1}, {0, 1, 2},  {0, 1, -2}};
+
+typedef struct extents {
+    float along[2 * HULL_AXES];
+} extents;
+
+static void add_point(body_part *part, extents *reached, vec3 point) {
+    for (int32_t i = 0; i < HULL_AXES; i++) {
+        float along = v3_dot(point, axes[i]);
+        if (!part->hull_count || along > reached->along[2 * i]) {
+            reached->along[2 * i] = along;
+            part->hull[2 * i] = point;
+        }
+        if (!part->hull_count || along < reached->along[2 * i + 1]) {
+            reached->along[2 * i + 1] = along;
+            part->hull[2 * i + 1] = point;
+        }
+    }
+    part->hull_count = 2 * HULL_AXES;
+}
+
+static vec3 rest_vertex(const flinch_mesh_def *mesh, const mat3x4 *joints, int32_t vertex) {
+    const float *p = &mesh->positions[3 * vertex];
+    vec3 sum = v3(0, 0, 0);
+    for (int32_t i = vertex * mesh->influences; i < (vertex + 1) * mesh->influences && mesh->bone_weights[i] > 0;
+         i++) {
+        const flinch_bone *bone = &mesh->bones[mesh->bone_indices[i]];
+        vec3 local = mat_point(&bone->inverse_bind, v3(p[0], p[1], p[2]));
+        sum = v3_along(sum, mat_point(&joints[bone->joint], local), mesh->bone_weights[i]);
+    }
+    return sum;
+}
+
+/* A sword is carried by the hand, but no one leans on its tip. */
+static bool is_prop(const physique *body, int32_t part, vec3 offset) {
+    for (int32_t side = LEFT; side <= RIGHT; side++)
+        if (part == body->arms[side].end)
+            return v3_length(offset) > 0.6f * limb_length(&body->arms[side]);
+    return false;
+}
+
+static void add_mesh(const motion_def *def, physique *body, const int8_t *joint_parts, extents *reached) {
+    const flinch_mesh_def *mesh = flinch_mesh_data(def->mesh);
+    const mat3x4 *joints = flinch_skeleton_rest_matrices(def->skeleton);
+    for (int32_t vertex = 0; vertex < mesh->vertex_count; vertex += mesh->vertex_count / MOST_SAMPLES + 1) {
+        int32_t index = (int32_t)joint_parts[mesh->bones[mesh->bone_indices[vertex * mesh->influences]].joint];
+        if (index == FLINCH_NONE)
+            continue;
+        vec3 offset = v3_sub(to_body_space(body, rest_vertex(mesh, joints, vertex)), body->parts[index].rest);
+        if (!is_prop(body, index, offset))
+            add_point(&body->parts[index], &reached[index], offset);
+    }
+}
+
+static void guess_ball(body_part *part, float radius) {
+    if (part->hull_count)
+        return;
+    for (int32_t i = 0; i < 2 * HULL_AXES; i++)
+        part->hull[i] = v3_scale(axes[i / 2], (i % 2 ? -radius : radius) / v3_length(axes[i / 2]));
+    part->hull_count = 2 * HULL_AXES;
+}
+
+/* A flat sole: on the floor if the rest pose stands there, else at a human's distance. */
+static void guess_foot(const physique *body, body_part *foot) {
+    float leg = body->leg_scale * SCORE_LEG, height = foot->rest.y;
+    float sole = height >= 0 && height < 0.3f * leg ? height : SCORE_SOLE * body->leg_scale;
+    bool rolls = foot->joint != FLINCH_NONE;
+    if (foot->hull_count)
+        return;
+    foot->hull[foot->hull_count++] = v3(0, -sole, rolls ? -0.06f * leg : 0);
+    foot->hull[foot->hull_count++] = v3(0, -sole, rolls ? 0.16f * leg : 0);
+    foot->hull[foot->hull_count++] = v3(0, 0.03f * leg, 0);
+}
+
+/* With no mesh, a slim human's. With one, a part that has no vertices is only a point. */
+static void guess_the_rest(physique *body, bool has_mesh) {
+    float scale = has_mesh ? 0 : body->leg_scale;
+    for (int32_t i = 0; i <= body->head; i++)
+        guess_ball(&body->parts[i], scale * (i > body->chest && i < body->head ? 0.05f : 0.11f));
+    for (int32_t side = LEFT; side <= RIGHT; side++) {
+        guess_foot(body, &body->parts[body->legs[side].end]);
+        guess_ball(&body->parts[body->legs[side].upper], 0.08f * scale);
+        guess_ball(&body->parts[body->legs[side].lower], 0.055f * scale);
+        guess_ball(&body->parts[body->arms[side].lower], 0.04f * scale);
+        guess_ball(&body->parts[body->arms[side].end], 0.025f * body->leg_scale);
+    }
+    for (int32_t i = 0; i < body->part_count; i++)
+        guess_ball(&body->parts[i], 0);
+}
+
+static void drop_repeats(body_part *part) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < part->hull_count; i++) {
+        int32_t twin = 0;
+        while (twin < kept && v3_distance(part->hull[twin], part->hull[i]) > 0)
+            twin++;
+        if (twin == kept)
+            part->hull[kept++] = part->hull[i];
+        part->hull_radius = max_f(part->hull_radius, v3_length(part->hull[i]));
+    }
+    part->hull_count = kept;
+}
+
+void flinch_physique_add_flesh(const motion_def *def, physique *body, const int8_t *joint_parts) {
+    extents reached[MAX_PARTS] = {0};
+    if (def->mesh)
+        add_mesh(def, body, joint_parts, reached);
+    guess_the_rest(body, def->mesh != NULL);
+    for (int32_t i = 0; i < body->part_count; i++)
+        drop_repeats(&body->parts[i]);
+}

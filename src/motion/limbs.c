@@ -1,0 +1,139 @@
+/* Two-bone IK for arms and legs, with true hinges, above the floor. */
+#include "motion/posture.h"
+
+#define MOST_FOLD 2.7f        /* radians */
+#define MOST_STRETCH 0.9995f  /* of the limb's length: a hinge is never quite straight */
+#define FOREARM_TWIST 0.4f    /* the share of the hand's twist that the forearm takes */
+#define CLAVICLE_SWING 0.13f  /* the share of the arm's swing that the clavicle takes */
+
+/* The circle on which the knee or elbow can be. */
+typedef struct chain {
+    vec3 root, along, end, center;
+    float radius;
+} chain;
+
+static chain chain_to(const body_limb *limb, vec3 root, vec3 goal) {
+    float a = limb->upper_length, b = limb->lower_length;
+    float shortest = sqrtf(a * a + b * b + 2 * a * b * cosf(MOST_FOLD));
+    float span_length = clamp_f(v3_distance(root, goal), shortest, MOST_STRETCH * (a + b));
+    float to_center = (a * a - b * b + span_length * span_length) / (2 * span_length);
+    vec3 along = v3_unit_or(v3_sub(goal, root), v3(0, -1, 0));
+    return (chain){root, along, v3_along(root, along, span_length), v3_along(root, along, to_center),
+                   sqrtf(max_f(a * a - to_center * to_center, 0))};
+}
+
+/* `points` is the unit vector from the circle's centre to the knee or elbow. */
+static void place_bones(const body_limb *limb, const chain *c, vec3 points, posture *pose) {
+    vec3 middle = v3_along(c->center, points, c->radius), hinge = v3_cross(c->along, points);
+    quat upper = bone_frame(v3_unit_or(v3_sub(middle, c->root), c->along), hinge);
+    quat lower = bone_frame(v3_unit_or(v3_sub(c->end, middle), c->along), hinge);
+    pose->turns[limb->upper] = quat_mul(upper, quat_inverse(limb->upper_frame));
+    pose->turns[limb->lower] = quat_mul(lower, quat_inverse(limb->lower_frame));
+    pose->at[limb->upper] = c->root;
+    pose->at[limb->lower] = middle;
+    pose->at[limb->end] = c->end;
+}
+
+/* How far one end of a bone must rise to lift the flesh on its half out of the floor. */
+static float rise_needed(const physique *body, const posture *pose, int32_t bone, int32_t end, int32_t other) {
+    const body_part *part = &body->parts[bone];
+    if (pose->at[bone].y > part->hull_radius)
+        return 0;
+    vec3 up = quat_rotate(quat_inverse(pose->turns[bone]), v3(0, 1, 0));
+    vec3 pivot = v3_sub(body->parts[other].rest, part->rest);
+    vec3 lever = v3_sub(body->parts[end].rest, body->parts[other].rest);
+    float rise = 0, scale = 1 / max_f(v3_dot(lever, lever), 1e-12f);
+    for (int32_t i = 0; i < part->hull_count; i++) {
+        float share = v3_dot(v3_sub(part->hull[i], pivot), lever) * scale;
+        if (share > 0.5f)
+            rise = max_f(rise, -(pose->at[bone].y + v3_dot(part->hull[i], up)) / min_f(share, 1));
+    }
+    return rise;
+}
+
+/* Swings `points` about the chain until it has risen by `rise`, or nearly as far as it can. */
+static vec3 swing_up(const chain *c, vec3 points, float rise, vec3 aside) {
+    vec3 top = v3_flatten(v3(0, 1, 0), c->along);
+    float range = c->radius * v3_length(top);
+    top = v3_unit_or(top, points);
+    vec3 level = v3_cross(c->along, top);
+    float now = v3_dot(points, top), height = min_f(now + rise / max_f(range, 1e-9f), max_f(now, 0.5f));
+    float way = v3_dot(v3_along(points, aside, 0.2f), level);
+    return v3_along(v3_scale(top, height), level, copysignf(sqrtf(max_f(1 - height * height, 0)), way));
+}
+
+static float middle_depth(const physique *body, const body_limb *limb, const posture *pose) {
+    return max_f(rise_needed(body, pose, limb->upper, limb->lower, limb->upper),
+                 rise_needed(body, pose, limb->lower, limb->lower, limb->end));
+}
+
+static float end_depth(const physique *body, const body_limb *limb, const posture *pose) {
+    return max_f(rise_needed(body, pose, limb->lower, limb->end, limb->lower),
+                 body->parts[limb->end].joint == FLINCH_NONE ? 0 : sunk_depth(body, pose, limb->end));
+}
+
+float flinch_posture_reach_leg(const physique *body, const body_limb *leg, const limb_goal *goal,
+                               posture *pose) {
+    vec3 hip = carried_position(body, pose, leg->upper, 0), ankle = goal->at;
+    pose->turns[leg->end] = goal->turn;
+    for (int32_t pass = 0; pass < 3; pass++) {
+        chain c = chain_to(leg, hip, ankle);
+        vec3 points = v3_unit_or(v3_cross(c.along, quat_rotate(pose->turns[0], v3(1, 0, 0))), v3(0, 0, 1));
+        place_bones(leg, &c, quat_rotate(quat_about(c.along, -goal->splay * leg->outward), points), pose);
+        float depth = end_depth(body, leg, pose);
+        if (depth < 1e-4f * body->leg_scale)
+            break;
+        ankle.y += depth;
+    }
+    if (leg->extra != FLINCH_NONE) {
+        pose->turns[leg->extra] = goal->toes_turn;
+        pose->at[leg->extra] = carried_position(body, pose, leg->extra, leg->end);
+    }
+    return middle_depth(body, leg, pose);
+}
+
+/* The clavicle follows the arm a little, from where it is when the arm hangs at 45 degrees. */
+static vec3 place_shoulder(const physique *body, const body_limb *arm, vec3 wrist, posture *pose) {
+    vec3 shoulder = carried_position(body, pose, arm->upper, body->chest);
+    if (arm->extra == FLINCH_NONE)
+        return shoulder;
+    quat chest = pose->turns[body->chest];
+    vec3 reach = quat_rotate(quat_inverse(chest), v3_scale(v3_sub(wrist, shoulder), 1 / limb_length(arm)));
+    vec3 swing = v3_cross(v3(arm->outward, 0, 0), v3_sub(reach, quat_rotate(arm->upper_frame, v3(1, 0, 0))));
+    pose->turns[arm->extra] = quat_mul(chest, quat_exp(v3_scale(swing, CLAVICLE_SWING)));
+    pose->at[arm->extra] = carried_position(body, pose, arm->extra, body->chest);
+    return carried_position(body, pose, arm->upper, arm->extra);
+}
+
+/* The elbow points back when the arm hangs, and is carried from there by the shortest swing. */
+static vec3 elbow_direction(quat chest, vec3 along, float splay) {
+    quat swing = quat_mul(quat_between(quat_rotate(chest, v3(0, -1, 0)), along), chest);
+    return quat_rotate(swing, v3(sinf(splay), 0, -cosf(splay)));
+}
+
+static void twist_forearm(const body_limb *arm, posture *pose) {
+    quat wrist = quat_mul(quat_inverse(pose->turns[arm->lower]), pose->turns[arm->end]);
+    vec3 axis = quat_rotate(arm->lower_frame, v3(1, 0, 0));
+    float twist = v3_dot(quat_log(wrist), axis);
+    pose->turns[arm->lower] = quat_mul(pose->turns[arm->lower], quat_about(axis, FOREARM_TWIST * twist));
+}
+
+void flinch_posture_reach_arm(const physique *body, const body_limb *arm, const limb_goal *goal,
+                              posture *pose) {
+    quat chest = pose->turns[body->chest];
+    vec3 wrist = goal->at, shoulder = place_shoulder(body, arm, wrist, pose);
+    for (int32_t pass = 0; pass < 3; pass++) {
+        chain c = chain_to(arm, shoulder, wrist);
+        vec3 points = elbow_direction(chest, c.along, goal->splay * arm->outward);
+        place_bones(arm, &c, points, pose);
+        float rise = middle_depth(body, arm, pose);
+        if (rise > 0)
+            place_bones(arm, &c, swing_up(&c, points, rise, quat_rotate(chest, v3(arm->outward, 0, 0))), pose);
+        pose->turns[arm->end] = quat_slerp(pose->turns[arm->lower], goal->turn, goal->flat);
+        twist_forearm(arm, pose);
+        float depth = end_depth(body, arm, pose);
+        if (depth < 1e-4f * body->leg_scale)
+            break;
+        wrist.y += depth;
+    }
+}

@@ -1,0 +1,242 @@
+/* Playing a score on a body. The keys say what is wanted; the floor and the limbs' reach have the last word. */
+#include "motion/posture.h"
+
+#define LEG_REACH 0.997f /* the most of its length that a standing leg gives */
+#define ARM_REACH 0.98f
+#define SETTLING_PASSES 4
+
+typedef struct trunk_pose {
+    vec3 hips;
+    quat pelvis;
+    vec3 chest, head; /* rotation vectors */
+} trunk_pose;
+
+static const vec3 up = {0, 1, 0};
+
+static quat trunk_turn(vec3 degrees, float mirror) {
+    quat tilt = quat_mul(quat_about(v3(1, 0, 0), radians(degrees.x)),
+                         quat_about(v3(0, 0, -mirror), radians(degrees.z)));
+    return quat_mul(tilt, quat_about(up, mirror * radians(degrees.y)));
+}
+
+static trunk_pose read_trunk(const performance *act, float time) {
+    const physique *body = act->body;
+    const trunk_key *keys = act->keys->trunk;
+    span at = flinch_score_span(keys, sizeof *keys, act->keys->loops, time);
+    float mirror = act->keys->mirrored ? -1.0f : 1.0f, scale = body->leg_scale;
+    vec3 hips = flinch_score_curve3(AROUND(at, keys, hips));
+    /* Thick soles raise the hips only once they are over the feet. */
+    float soles = (body->legs[LEFT].sole + body->legs[RIGHT].sole) / 2 - SCORE_SOLE * scale;
+    return (trunk_pose){v3(mirror * hips.x * scale, hips.y * scale + soles * ease(hips.y / 0.5f), hips.z * scale),
+                        trunk_turn(flinch_score_curve3(AROUND(at, keys, pelvis)), mirror),
+                        quat_log(trunk_turn(flinch_score_curve3(AROUND(at, keys, chest)), mirror)),
+                        quat_log(trunk_turn(flinch_score_curve3(AROUND(at, keys, head)), mirror))};
+}
+
+static void place_trunk(const physique *body, const trunk_pose *trunk, posture *pose) {
+    quat below = trunk->pelvis;
+    for (int32_t i = 0; i <= body->head; i++) {
+        const body_part *part = &body->parts[i];
+        if (i <= body->chest)
+            pose->turns[i] = below = quat_mul(trunk->pelvis, quat_exp(v3_scale(trunk->chest, part->chest_share)));
+        else
+            pose->turns[i] = quat_mul(below, quat_exp(v3_scale(trunk->head, part->head_share)));
+        pose->at[i] = i ? carried_position(body, pose, i, i - 1)
+                        : v3_add(trunk->hips, quat_rotate(pose->turns[0], v3_sub(part->rest, body->hips)));
+    }
+}
+
+/* The turn about a pivot that moves a point by about `shift`, as a rotation vector. */
+static vec3 lever_turn(vec3 pivot, vec3 point, vec3 shift) {
+    vec3 lever = v3_sub(point, pivot);
+    return v3_scale(v3_cross(lever, shift), 1 / max_f(v3_dot(lever, lever), 1e-12f));
+}
+
+static void tilt_trunk(const physique *body, trunk_pose *trunk, vec3 turn, posture *pose) {
+    trunk->pelvis = quat_mul(quat_exp(turn), trunk->pelvis);
+    place_trunk(body, trunk, pose);
+}
+
+/* The neck takes some of the head's depth; the whole trunk is then levered out about the hips. */
+static bool lift_trunk(const physique *body, trunk_pose *trunk, posture *pose) {
+    bool moved = false;
+    for (int32_t i = body->head; i >= 0; i--) {
+        float depth = sunk_depth(body, pose, i);
+        if (depth <= 0)
+            continue;
+        vec3 middle = v3_add(pose->at[i], lowest_flesh(&body->parts[i], pose->turns[i]));
+        float from_hips = v3_length(v3_flatten(v3_sub(pose->at[i], trunk->hips), up));
+        float levered = i ? ease(from_hips / max_f(body->parts[i].hull_radius, 1e-9f) - 0.5f) : 0;
+        if (i == body->head) {
+            vec3 nod = lever_turn(pose->at[body->chest + 1], middle, v3(0, 0.3f * depth, 0));
+            trunk->head = v3_add(trunk->head, quat_rotate(quat_inverse(pose->turns[body->chest]), nod));
+            depth *= 0.8f;
+            levered = 1;
+        }
+        trunk->hips.y += depth * (1 - levered);
+        tilt_trunk(body, trunk, lever_turn(trunk->hips, middle, v3(0, depth * levered, 0)), pose);
+        moved = true;
+    }
+    return moved;
+}
+
+static void ground_trunk(const physique *body, trunk_pose *trunk, posture *pose) {
+    place_trunk(body, trunk, pose);
+    for (int32_t pass = 0; pass < SETTLING_PASSES && lift_trunk(body, trunk, pose); pass++) {
+    }
+}
+
+/* Which of the score's sides a limb plays, and when. */
+static int32_t played_side(const performance *act, int32_t side, float *time) {
+    *time += act->keys->strides && side == RIGHT ? act->duration / 2 : 0;
+    return act->keys->strides ? LEFT : side ^ (int32_t)act->keys->mirrored;
+}
+
+static limb_goal read_foot(const performance *act, int32_t side, float time) {
+    const physique *body = act->body;
+    const body_limb *leg = &body->legs[side];
+    const foot_key *keys = act->keys->feet[played_side(act, side, &time)];
+    span at = flinch_score_span(keys, sizeof *keys, act->keys->loops, time);
+    vec3 place = flinch_score_curve3(AROUND(at, keys, place)), turn = flinch_score_curve3(AROUND(at, keys, turn));
+    float firm = 1 - flinch_score_curve(AROUND(at, keys, loose)), planted = firm * (1 - ease(place.y / 0.05f));
+    float pitch = body->parts[leg->end].joint == FLINCH_NONE ? 0 : radians(turn.x);
+    quat yaw = quat_about(up, radians(turn.y) * leg->outward);
+    limb_goal goal = {.turn = quat_mul(yaw, quat_about(v3(1, 0, 0), pitch)), .splay = radians(turn.z), .grip = firm};
+    goal.toes_turn = quat_mul(yaw, quat_about(v3(1, 0, 0), pitch - planted * clamp_f(pitch, 0, 1.1f)));
+
+    vec3 pivot = pitch > 0 ? leg->ball : leg->heel;
+    vec3 roll = v3_sub(quat_rotate(yaw, pivot), quat_rotate(goal.turn, pivot));
+    float height = -lowest_flesh(&body->parts[leg->end], goal.turn).y;
+    if (leg->extra != FLINCH_NONE)
+        height = max_f(height, -quat_rotate(goal.turn, leg->ball).y -
+                                   lowest_flesh(&body->parts[leg->extra], goal.toes_turn).y);
+    place = v3_scale(place, body->leg_scale);
+    goal.at = v3((place.x + leg->spread) * leg->outward + firm * roll.x, place.y + height, place.z + firm * roll.z);
+    return goal;
+}
+
+/* How far the hips must drop for a foot to be in reach. */
+static float overreach(const physique *body, const body_limb *leg, const limb_goal *foot, const posture *pose) {
+    vec3 gap = v3_sub(carried_position(body, pose, leg->upper, 0), foot->at);
+    float reach = LEG_REACH * limb_length(leg);
+    float height = sqrtf(max_f(reach * reach - gap.x * gap.x - gap.z * gap.z, 0.1f * reach * reach));
+    return foot->grip * max_f(gap.y - height, 0);
+}
+
+static quat flat_hand(const body_limb *arm, float yaw_degrees) {
+    float yaw = radians(yaw_degrees) * arm->outward;
+    return quat_mul(bone_frame(v3(sinf(yaw), 0, cosf(yaw)), v3(0, arm->outward, 0)), quat_inverse(arm->lower_frame));
+}
+
+static vec3 arm_offset(const body_limb *arm, vec3 place) {
+    return v3_scale(v3(place.x * arm->outward, place.y, place.z), limb_length(arm) / SCORE_ARM);
+}
+
+static vec3 wrist_at_key(const performance *act, int32_t side, const hand_key *keys, int32_t key,
+                         const posture *pose) {
+    const physique *body = act->body;
+    const body_limb *arm = &body->arms[side], *leg = &body->legs[side];
+    vec3 offset = arm_offset(arm, keys[key].place);
+    if (keys[key].hold == HAND_FREE) {
+        offset = quat_rotate(quat_about(v3(0, 0, arm->outward), arm->spread), offset);
+        return v3_add(carried_position(body, pose, arm->upper, body->chest),
+                      quat_rotate(pose->turns[body->chest], offset));
+    }
+    if (keys[key].hold != HAND_KNEE)
+        return act->hand_spots[side][key];
+    float flesh = hull_extent(&body->parts[leg->lower], v3(0, 0, 1)) -
+                  lowest_flesh(&body->parts[arm->end], flat_hand(arm, 0)).y;
+    return v3_along(v3_add(pose->at[leg->lower], offset), up, flesh);
+}
+
+static limb_goal read_hand(const performance *act, int32_t side, float time, const posture *pose) {
+    const hand_key *keys = act->keys->hands[played_side(act, side, &time)];
+    span at = flinch_score_span(keys, sizeof *keys, act->keys->loops, time);
+    vec3 wrists[4];
+    float flat[4], grip[4];
+    for (int32_t i = 0; i < 4; i++) {
+        hand_hold hold = keys[at.keys[i]].hold;
+        wrists[i] = wrist_at_key(act, side, keys, at.keys[i], pose);
+        grip[i] = hold == HAND_FLOOR || hold == HAND_STAYS ? 1.0f : 0.0f;
+        flat[i] = hold == HAND_KNEE ? 0.75f : grip[i];
+    }
+    return (limb_goal){.at = flinch_score_curve3(&at, wrists[0], wrists[1], wrists[2], wrists[3]),
+                       .turn = flat_hand(&act->body->arms[side], flinch_score_curve(AROUND(at, keys, yaw))),
+                       .splay = radians(flinch_score_curve(AROUND(at, keys, splay))),
+                       .grip = lerp_f(grip[1], grip[2], ease(at.fraction)),
+                       .flat = lerp_f(flat[1], flat[2], ease(at.fraction))};
+}
+
+/* Poses trunk and legs: the hips drop until the feet are in reach, and rise until the knees are clear. */
+static void pose_on_feet(const performance *act, float time, trunk_pose *trunk, posture *pose) {
+    const physique *body = act->body;
+    const body_limb *legs = body->legs;
+    const limb_goal feet[2] = {read_foot(act, LEFT, time), read_foot(act, RIGHT, time)};
+    place_trunk(body, trunk, pose);
+    trunk->hips.y -=
+        max_f(overreach(body, &legs[LEFT], &feet[LEFT], pose), overreach(body, &legs[RIGHT], &feet[RIGHT], pose));
+    float rise = 0;
+    for (int32_t pass = 0; pass < 2 * SETTLING_PASSES && (!pass || rise > 1e-4f * body->leg_scale); pass++) {
+        trunk->hips.y += rise;
+        ground_trunk(body, trunk, pose);
+        rise = 0;
+        for (int32_t side = LEFT; side <= RIGHT; side++)
+            rise = max_f(rise, flinch_posture_reach_leg(body, &legs[side], &feet[side], pose));
+    }
+}
+
+/* Leans the trunk toward hands that are on the floor and out of reach. Returns whether it did. */
+static bool lean_to_hands(const physique *body, const limb_goal hands[2], trunk_pose *trunk, posture *pose) {
+    bool leant = false;
+    for (int32_t i = 0; i < 2 * SETTLING_PASSES; i++) {
+        const body_limb *arm = &body->arms[i % 2];
+        vec3 shoulder = carried_position(body, pose, arm->upper, body->chest);
+        vec3 gap = v3_sub(hands[i % 2].at, shoulder);
+        float grip = hands[i % 2].grip, lack = 1 - ARM_REACH * limb_length(arm) / max_f(v3_length(gap), 1e-9f);
+        if (grip * lack > 0) {
+            vec3 shift = v3_scale(gap, lack * grip * grip * grip);
+            tilt_trunk(body, trunk, lever_turn(trunk->hips, shoulder, shift), pose);
+            leant = true;
+        }
+    }
+    return leant;
+}
+
+void flinch_performance_pose(const performance *act, float time, posture *pose) {
+    const physique *body = act->body;
+    trunk_pose trunk = read_trunk(act, time);
+    pose_on_feet(act, time, &trunk, pose);
+    limb_goal hands[2] = {read_hand(act, LEFT, time, pose), read_hand(act, RIGHT, time, pose)};
+    bool leant = lean_to_hands(body, hands, &trunk, pose);
+    if (leant)
+        pose_on_feet(act, time, &trunk, pose);
+    for (int32_t side = LEFT; side <= RIGHT; side++) {
+        limb_goal hand = leant ? read_hand(act, side, time, pose) : hands[side];
+        flinch_posture_reach_arm(body, &body->arms[side], &hand, pose);
+        pose->flat[side] = hand.flat;
+    }
+}
+
+/* A hand goes down beside wherever this body's shoulder is at that moment. */
+static vec3 floor_spot(const performance *act, const body_limb *arm, const hand_key *key) {
+    const physique *body = act->body;
+    posture pose;
+    trunk_pose trunk = read_trunk(act, key->time);
+    pose_on_feet(act, key->time, &trunk, &pose);
+    vec3 offset = arm_offset(arm, key->place);
+    vec3 spot = v3_add(carried_position(body, &pose, arm->upper, body->chest), offset);
+    return v3(spot.x, offset.y - lowest_flesh(&body->parts[arm->end], flat_hand(arm, key->yaw)).y, spot.z);
+}
+
+void flinch_performance_prepare(performance *act, const physique *body, const score *keys, float duration) {
+    *act = (performance){.body = body, .keys = keys, .duration = duration};
+    for (int32_t side = LEFT; side <= RIGHT; side++) {
+        float time = 0;
+        const hand_key *hand = keys->hands[played_side(act, side, &time)];
+        for (int32_t i = 0; i < MAX_KEYS; i++)
+            if (hand[i].hold == HAND_FLOOR)
+                act->hand_spots[side][i] = floor_spot(act, &body->arms[side], &hand[i]);
+            else if (hand[i].hold == HAND_STAYS && i > 0)
+                act->hand_spots[side][i] = act->hand_spots[side][i - 1];
+    }
+}
