@@ -1,4 +1,3 @@
-add_subdirectory(mannequin)
 add_subdirectory(render)
 
 # All of the command but main(), so that tests can link it.
