@@ -12,8 +12,7 @@ extern "C" {
 /** Makes a Jolt world, which steps on the calling thread. Free it with `physics->destroy(physics->context)`.
  *
  * Jolt's allocator and type registry are process-wide. If the game has not set them up, this does, and
- * leaves them in place; a game that sets up Jolt itself does so before calling this.
- * FLINCH_UNSUPPORTED: the processor lacks the instructions that Jolt was built for. */
+ * leaves them in place; a game that sets up Jolt itself does so before calling this. */
 FLINCH_API flinch_status flinch_jolt_create(const flinch_engine_def *def, flinch_physics *physics,
                                             flinch_error *error);
 

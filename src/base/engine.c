@@ -35,7 +35,7 @@ flinch_status flinch_engine_def_check(const flinch_engine_def *def, flinch_error
     if (def->friction < 0)
         return FAIL(error, FLINCH_OUT_OF_RANGE, "friction is %g; it cannot be negative",
                     (double)def->friction);
-    TRY(check_count("max_bodies", def->max_bodies, 1, 1 << 20, error));
+    TRY(check_count("max_bodies", def->max_bodies, 1, 1 << 18, error));
     TRY(check_count("max_boxes", def->max_boxes, 0, 65535, error));
-    return check_count("max_contacts", def->max_contacts, 0, 1 << 22, error);
+    return check_count("max_contacts", def->max_contacts, 0, 1 << 20, error);
 }
