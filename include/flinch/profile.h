@@ -9,6 +9,9 @@
 extern "C" {
 #endif
 
+/** The most reactions in a profile. */
+#define FLINCH_MAX_REACTIONS 1024
+
 struct flinch_montage_def;
 struct flinch_region_def;
 struct flinch_slot_def;
@@ -93,7 +96,7 @@ typedef enum flinch_facing {
 
 /** Names the montage for a case. Of those that match a hit, the first is played, and the profile's come
  * before the derived ones. Of the get-ups that match, the one whose first frame is nearest to the body is
- * played. */
+ * played. A derived reaction is dropped where the profile's cover its case. */
 typedef struct flinch_reaction_def {
     flinch_reaction_kind kind;
     flinch_side side;     /**< flinches and staggers */
@@ -105,7 +108,7 @@ typedef struct flinch_reaction_def {
 
 /** The feel of a character's reactions. Speeds are impulse per kilogram of the character, in m/s. */
 typedef struct flinch_tuning {
-    float mass;             /**< at scale 1; 0, the default, takes the bodies' sum */
+    float mass;             /**< at scale 1; the bodies are scaled to it. 0, the default, takes their sum */
     float intensity;        /**< scales every dent; >= 0, default 1 */
     float stagger_speed;    /**< > 0, default 0.6 */
     float knock_down_speed; /**< >= stagger_speed, default 2 */
@@ -137,6 +140,8 @@ FLINCH_API flinch_body_def flinch_default_body_def(const char *joint);
 
 /** The role's name, such as "upper_arm_l"; NULL past the last role. The string is static. */
 FLINCH_API const char *flinch_role_name(flinch_role role);
+/** Writes the role of that name, and says whether there is one. */
+FLINCH_API bool flinch_role_find(const char *name, flinch_role *role);
 
 #ifdef __cplusplus
 }

@@ -10,6 +10,25 @@ extern "C" {
 #endif
 
 typedef struct flinch_rig flinch_rig;
+struct flinch_montage_set;
+struct flinch_region_set;
+
+/** How a role's joint was found. */
+typedef enum flinch_role_source {
+    FLINCH_ROLE_SOURCE_NONE = 0, /**< it was not */
+    FLINCH_ROLE_SOURCE_PROFILE = 1,
+    FLINCH_ROLE_SOURCE_MODEL = 2, /**< the file says so, as VRM does */
+    FLINCH_ROLE_SOURCE_NAME = 3,
+    FLINCH_ROLE_SOURCE_SHAPE = 4
+} flinch_role_source;
+
+typedef struct flinch_role_info {
+    int32_t joint; /**< or FLINCH_NONE */
+    flinch_role_source source;
+    /** A rank, not a probability: 1 if given, 0.95 by name, at most 0.8 by shape, 0 if not found. */
+    float confidence;
+    uint64_t reserved[2];
+} flinch_role_info;
 
 typedef struct flinch_rig_def {
     const flinch_model *model;     /**< its skeleton, mesh and clips are borrowed for the rig's lifetime */
@@ -42,6 +61,18 @@ FLINCH_API const flinch_rig_info *flinch_rig_data(const flinch_rig *rig);
 /** The profile with all that was derived filled in. A rig made from it is the same rig. Its first
  * flinch_rig_info::body_count bodies are the rig's, in order; any removed ones follow. */
 FLINCH_API const flinch_profile *flinch_rig_profile(const flinch_rig *rig);
+
+/** NULL past the last role. */
+FLINCH_API const flinch_role_info *flinch_rig_role(const flinch_rig *rig, flinch_role role);
+/** The body at scale 1, as the physics engine is given it; NULL if there is no such body. */
+FLINCH_API const flinch_physics_body *flinch_rig_body(const flinch_rig *rig, int32_t body);
+/** The profile's montages, in order, then the derived ones. */
+FLINCH_API const struct flinch_montage_set *flinch_rig_montages(const flinch_rig *rig);
+/** NULL if the model has no mesh. */
+FLINCH_API const struct flinch_region_set *flinch_rig_regions(const flinch_rig *rig);
+
+/** "none", "profile", "model", "name" or "shape"; NULL past the last source. The string is static. */
+FLINCH_API const char *flinch_role_source_name(flinch_role_source source);
 
 /* Each of these gives an index, or FLINCH_NONE. */
 FLINCH_API int32_t flinch_rig_find_joint(const flinch_rig *rig, const char *name_or_role);

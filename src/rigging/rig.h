@@ -2,6 +2,7 @@
 #ifndef FLINCH_RIGGING_RIG_H
 #define FLINCH_RIGGING_RIG_H
 
+#include "base/memory.h"
 #include "flinch/rig.h"
 
 typedef struct rig_body {
@@ -43,6 +44,12 @@ struct flinch_rig {
     struct flinch_montage_set *montages;
     struct flinch_region_set *regions; /* NULL with no mesh */
     uint64_t fingerprint; /* of joint names and parents and the bodies' joints; the same on every platform */
+
+    flinch_role_info roles[FLINCH_ROLE_COUNT];
+    arena memory; /* holds the rig itself too */
+    flinch_clip **made_clips;
+    int32_t made_clip_count;
+    struct rig_users *users;
 };
 
 /* Counts the characters that use the rig, by +1 or -1. Worlds on different threads may share a rig. */

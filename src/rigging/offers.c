@@ -1,0 +1,136 @@
+/* The clips that a rig has, and which of them are reactions. */
+#include "base/spelling.h"
+#include "motion/motion.h"
+#include "rigging/reactions.h"
+
+/* A get-up that ends turned by less than this is left to its blend-out. */
+#define NOTICED_YAW radians(25)
+
+static bool mentions_idle(const char *name) {
+    for (; *name; name++) {
+        int32_t matched = 0;
+        while (matched < 4 && spelling_fold(name[matched]) == "idle"[matched])
+            matched++;
+        if (matched == 4)
+            return true;
+    }
+    return false;
+}
+
+static int32_t find_idle(const flinch_model *model) {
+    int32_t idle = FLINCH_NONE;
+    for (int32_t c = 0; c < model->clip_count; c++) {
+        const char *name = flinch_clip_name(model->clips[c]);
+        if (mentions_idle(name) &&
+            (idle == FLINCH_NONE || strlen(name) < strlen(flinch_clip_name(model->clips[idle]))))
+            idle = c;
+    }
+    return idle;
+}
+
+static char *joined(arena *memory, const char *first, const char *second) {
+    size_t size = strlen(first) + strlen(second) + 1;
+    char *text = ARENA_NEW(memory, char, size);
+    if (text)
+        (void)snprintf(text, size, "%s%s", first, second);
+    return text;
+}
+
+static bool is_offered(const offer *offers, int32_t count, const flinch_reaction_def *wanted) {
+    for (int32_t i = 0; i < count; i++) {
+        const flinch_reaction_def *other = &offers[i].use.reaction;
+        if (other->kind == wanted->kind && other->side == wanted->side && other->height == wanted->height)
+            return true;
+    }
+    return false;
+}
+
+/* A humanoid's flinch of no stated height goes to the torso, and a second one to the head. */
+static bool settle_case(const flinch_rig *rig, const offer *offers, int32_t count,
+                        flinch_reaction_def *reaction) {
+    if (reaction->kind == FLINCH_REACTION_FLINCH && reaction->height == FLINCH_HEIGHT_ANY &&
+        rig->info.humanoid) {
+        reaction->height = FLINCH_HEIGHT_MIDDLE;
+        if (is_offered(offers, count, reaction))
+            reaction->height = FLINCH_HEIGHT_HIGH;
+    }
+    return reaction->kind == FLINCH_REACTION_GET_UP || !is_offered(offers, count, reaction);
+}
+
+static flinch_status offer_models(flinch_rig *rig, const survey *body, offer *offers, int32_t *count,
+                                  flinch_error *error) {
+    for (int32_t c = 0; c < body->model->clip_count && *count < MAX_OWN_REACTIONS; c++) {
+        offer *next = &offers[*count];
+        *next = (offer){.clip = body->model->clips[c]};
+        const char *name = flinch_clip_name(next->clip);
+        /* A montage names its clip, so it can reach only the first of a name. */
+        if (!flinch_clip_read(rig, body, next->clip, &next->use) || flinch_rig_find_clip(rig, name) != c ||
+            !settle_case(rig, offers, *count, &next->use.reaction))
+            continue;
+        next->use.reaction.montage = joined(body->scratch, "flinch_", name);
+        TRY(check_arena(body->scratch, error));
+        if (fabsf(next->use.end_yaw) > NOTICED_YAW) {
+            flinch_clip **turned = &rig->made_clips[rig->made_clip_count];
+            TRY(flinch_clip_turn(rig, body, next->clip, -next->use.end_yaw, next->use.reaction.montage,
+                                 turned, error));
+            rig->made_clip_count++;
+            next->clip = *turned;
+        }
+        ++*count;
+    }
+    return FLINCH_OK;
+}
+
+static flinch_status make_built_in(flinch_rig *rig, flinch_error *error) {
+    motion_def def = {.skeleton = rig->info.skeleton,
+                      .mesh = rig->info.mesh,
+                      .role_joints = rig->role_joints,
+                      .forward = rig->info.forward,
+                      .allocator = rig->allocator};
+    TRY(flinch_motion_create_clips(&def, rig->made_clips, error));
+    rig->made_clip_count = MOTION_COUNT;
+    return FLINCH_OK;
+}
+
+static void offer_built_in(const flinch_rig *rig, offer *offers, int32_t *count) {
+    for (int32_t i = 0; i < MOTION_COUNT; i++) {
+        const motion_info *info = flinch_motion_info(i);
+        if (info->kind == MOTION_IDLE || info->kind == MOTION_WALK)
+            continue;
+        flinch_reaction_def reaction = {.kind = info->kind == MOTION_FLINCH    ? FLINCH_REACTION_FLINCH
+                                                : info->kind == MOTION_STAGGER ? FLINCH_REACTION_STAGGER
+                                                                               : FLINCH_REACTION_GET_UP,
+                                        .side = info->side,
+                                        .height = info->height,
+                                        .facing = info->facing,
+                                        .montage = info->name};
+        offers[(*count)++] = (offer){{reaction, info->standing_time, 0}, rig->made_clips[i], true};
+    }
+}
+
+flinch_status flinch_offers_gather(flinch_rig *rig, const survey *body, offer *offers, int32_t *count,
+                                   flinch_error *error) {
+    const flinch_model *model = body->model;
+    const int32_t most_made = MOTION_COUNT + MAX_OWN_REACTIONS;
+    const flinch_clip **clips =
+        ARENA_NEW(&rig->memory, const flinch_clip *, (size_t)model->clip_count + most_made);
+    rig->made_clips = ARENA_NEW(&rig->memory, flinch_clip *, most_made);
+    TRY(check_arena(&rig->memory, error));
+    for (int32_t c = 0; c < model->clip_count; c++)
+        clips[c] = model->clips[c];
+    rig->info.clips = clips;
+    rig->info.clip_count = model->clip_count;
+    rig->info.idle_clip = find_idle(model);
+
+    *count = 0;
+    if (rig->info.humanoid) {
+        TRY(make_built_in(rig, error));
+        rig->info.idle_clip = rig->info.idle_clip == FLINCH_NONE ? model->clip_count : rig->info.idle_clip;
+    }
+    TRY(offer_models(rig, body, offers, count, error));
+    if (rig->info.humanoid)
+        offer_built_in(rig, offers, count);
+    for (int32_t c = 0; c < rig->made_clip_count; c++)
+        clips[rig->info.clip_count++] = rig->made_clips[c];
+    return FLINCH_OK;
+}

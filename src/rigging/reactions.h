@@ -1,0 +1,29 @@
+/* Gives a rig its clips, its montages, and the table from a hit's case to a montage. */
+#ifndef FLINCH_RIGGING_REACTIONS_H
+#define FLINCH_RIGGING_REACTIONS_H
+
+#include "flinch/montage.h"
+#include "rigging/clip_reading.h"
+
+/* The additive slot of the derived flinches, and its group. */
+#define FLINCH_SLOT "flinch"
+/* Of a model's own clips, no more than this many become reactions. */
+#define MAX_OWN_REACTIONS 24
+
+/* A montage that Flinch derives, and the case that it serves. */
+typedef struct offer {
+    clip_use use;
+    const flinch_clip *clip;
+    bool built_in; /* one of Flinch's own */
+} offer;
+
+/* Fills the rig's clips. `offers` has room for MAX_OWN_REACTIONS and for Flinch's own; the model's come
+ * first. */
+flinch_status flinch_offers_gather(flinch_rig *rig, const survey *body, offer *offers, int32_t *count,
+                                   flinch_error *error);
+
+/* For a rig that has its bodies. Writes the slots, montages and reactions into its profile too. */
+flinch_status flinch_reactions_make(flinch_rig *rig, const survey *body, const flinch_profile *profile,
+                                    flinch_error *error);
+
+#endif
