@@ -30,3 +30,6 @@ function(flinch_add_tests folder)
 endfunction()
 
 flinch_add_tests(core flinch_mannequin)
+if(TARGET flinch_engines)
+    add_subdirectory(physics)
+endif()

@@ -19,7 +19,8 @@ typedef struct flinch_engine_def {
     float friction;            /**< of the ground and of boxes; default 0.8 */
     int32_t max_bodies;        /**< of all ragdolls together, 1 to 262,144; default 4,096 */
     int32_t max_boxes;         /**< 0 to 65,535; default 256 */
-    /** Pairs of bodies that touch in one tick, up to 1,048,576; 0, the default, is four for each body. */
+    /** Pairs of bodies that touch in one tick, up to 1,048,576; 0, the default, is four for each body.
+     * Past it, a step gives FLINCH_PHYSICS_FULL. ODE has no such limit. */
     int32_t max_contacts;
     uint64_t reserved[8];
 } flinch_engine_def;

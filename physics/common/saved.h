@@ -18,9 +18,9 @@ typedef struct saved_reader {
     bool failed;
 } saved_reader;
 
-/* `engine` tells one back end's state from another's. */
-static inline uint64_t saved_checksum(const unsigned char *bytes, size_t size, uint64_t engine) {
-    uint64_t sum = engine ^ size;
+/* `kind` tells one back end's state from another's. */
+static inline uint64_t saved_checksum(const unsigned char *bytes, size_t size, uint64_t kind) {
+    uint64_t sum = kind ^ size;
     for (size_t at = 0; at < size; at += 8) {
         uint64_t word = 0;
         memcpy(&word, bytes + at, size - at < 8 ? size - at : 8);
@@ -37,20 +37,20 @@ static inline void saved_write(saved_writer *writer, const void *data, size_t si
 }
 
 /* Returns the whole size. */
-static inline size_t saved_finish(saved_writer *writer, uint64_t engine) {
+static inline size_t saved_finish(saved_writer *writer, uint64_t kind) {
     bool fits = writer->bytes && writer->size <= writer->capacity;
-    uint64_t sum = fits ? saved_checksum(writer->bytes, writer->size, engine) : 0;
+    uint64_t sum = fits ? saved_checksum(writer->bytes, writer->size, kind) : 0;
     saved_write(writer, &sum, sizeof sum);
     return writer->size;
 }
 
-static inline saved_reader saved_open(const void *state, size_t size, uint64_t engine) {
+static inline saved_reader saved_open(const void *state, size_t size, uint64_t kind) {
     saved_reader reader = {(const unsigned char *)state, 0, true};
     uint64_t sum = 0;
     if (state && size >= sizeof sum) {
         memcpy(&sum, reader.bytes + size - sizeof sum, sizeof sum);
         reader.left = size - sizeof sum;
-        reader.failed = sum != saved_checksum(reader.bytes, reader.left, engine);
+        reader.failed = sum != saved_checksum(reader.bytes, reader.left, kind);
     }
     return reader;
 }

@@ -1,0 +1,22 @@
+find_package(Threads REQUIRED)
+
+file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.c)
+add_library(flinch_conformance STATIC ${conformance_sources})
+flinch_configure(flinch_conformance)
+target_link_libraries(flinch_conformance PUBLIC flinch_test_support)
+
+function(add_physics_test source)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(physics_${name} ${source})
+    flinch_configure(physics_${name})
+    target_link_libraries(physics_${name} PRIVATE flinch_conformance ${ARGN})
+    add_test(NAME physics_${name} COMMAND physics_${name})
+endfunction()
+
+add_physics_test(thread_test.c flinch_engines Threads::Threads)
+if(FLINCH_BUILD_ODE)
+    add_physics_test(ode_test.c flinch_ode)
+endif()
+if(FLINCH_BUILD_JOLT)
+    add_physics_test(jolt_test.c flinch_jolt)
+endif()
