@@ -29,16 +29,21 @@ static const section trunk_sections[] = {
     {-0.172f, 0.172f, -0.124f, 0.122f}, {-0.172f, 0.172f, -0.126f, 0.11f}};
 static const loft trunk = {trunk_sections, COUNT_OF(trunk_sections), 0.935f, 0.05f, 0.08f, 0.125f};
 static const mass trunk_masses[] = {
-    {{0.058f, 0.925f, -0.035f}, {0.056f, 0.935f, -0.035f}, 0.095f, 0.095f, {0.88f, 1, 0.82f}, 0.04f}, /* buttock
-                                                                                                       */
-    {{0.06f, 1.365f, 0.072f}, {0.115f, 1.395f, 0.035f}, 0.075f, 0.068f, {1, 0.9f, 0.64f}, 0.018f}, /* chest */
-    {{0.01f, 1.508f, -0.036f}, {0.16f, 1.456f, -0.02f}, 0.046f, 0.044f, {1, 1, 1}, 0.04f}, /* trapezius */
-    {{0, 1.47f, -0.024f}, {0, 1.63f, 0}, 0.055f, 0.052f, {1, 1, 1}, 0.02f},                /* neck */
+    {{0.058f, 0.925f, -0.035f},
+     {0.056f, 0.935f, -0.035f},
+     0.095f,
+     0.095f,
+     {0.88f, 1, 0.82f},
+     0.04f},                                                                                  /* buttock
+                                                                                               */
+    {{0.045f, 1.375f, 0.07f}, {0.115f, 1.4f, 0.03f}, 0.08f, 0.07f, {1, 0.9f, 0.56f}, 0.022f}, /* chest */
+    {{0.01f, 1.515f, -0.034f}, {0.16f, 1.456f, -0.02f}, 0.046f, 0.045f, {1, 1, 1}, 0.04f},    /* trapezius */
+    {{0, 1.47f, -0.024f}, {0, 1.63f, 0}, 0.055f, 0.052f, {1, 1, 1}, 0.02f},                   /* neck */
 };
 
 static const section head_sections[] = {
-    {-0.03f, 0.03f, 0.03f, 0.102f},     {-0.058f, 0.058f, -0.025f, 0.102f},
-    {-0.067f, 0.067f, -0.06f, 0.106f},  {-0.074f, 0.074f, -0.087f, 0.101f},
+    {-0.04f, 0.04f, 0.024f, 0.098f},    {-0.065f, 0.065f, -0.025f, 0.101f},
+    {-0.07f, 0.07f, -0.06f, 0.106f},    {-0.074f, 0.074f, -0.087f, 0.101f},
     {-0.077f, 0.077f, -0.098f, 0.102f}, {-0.078f, 0.078f, -0.098f, 0.104f}};
 static const loft head = {head_sections, COUNT_OF(head_sections), 1.59f, 0.026f, 0.018f, 0.08f};
 static const mass head_masses[] = {
@@ -61,7 +66,7 @@ static const mass foot_masses[] = {
 
 /* The arm's loft runs along X of arm space, and its sections go from palm side to back side. */
 static const section arm_sections[] = {
-    {-0.052f, 0.056f, -0.06f, 0.06f},   {-0.05f, 0.066f, -0.064f, 0.062f}, {-0.047f, 0.048f, -0.057f, 0.051f},
+    {-0.052f, 0.048f, -0.058f, 0.058f}, {-0.05f, 0.06f, -0.064f, 0.062f},  {-0.047f, 0.048f, -0.057f, 0.051f},
     {-0.045f, 0.044f, -0.06f, 0.055f},  {-0.04f, 0.041f, -0.053f, 0.044f}, {-0.037f, 0.036f, -0.046f, 0.026f},
     {-0.042f, 0.044f, -0.053f, 0.045f}, {-0.035f, 0.037f, -0.046f, 0.04f}, {-0.025f, 0.026f, -0.034f, 0.032f},
     {-0.018f, 0.018f, -0.027f, 0.027f}};
@@ -164,7 +169,7 @@ static float head_distance(vec3 p) {
 
 float flinch_figure_distance(vec3 point, float least_radius) {
     /* Rounding the mirror keeps the breastbone and the spine from being creases. */
-    float rounding = 0.02f * ease((point.y - 0.86f) / 0.2f) * ease((1.56f - point.y) / 0.1f);
+    float rounding = 0.028f * ease((point.y - 0.82f) / 0.1f) * ease((1.56f - point.y) / 0.1f);
     vec3 p = v3(sqrtf(point.x * point.x + rounding * rounding), point.y, point.z);
     if (p.x > 0.36f && p.y > 0.6f)
         return min_f(flinch_figure_arm_distance(to_arm_space(p), least_radius), p.x - 0.2f);

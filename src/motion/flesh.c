@@ -3,10 +3,11 @@
 
 #define MOST_SAMPLES 6000
 
-static const vec3 axes[HULL_AXES] = {
-    {1, 0, 0}, {0, 1, 0},  {0, 0, 1}, {1, 1, 0},  {1, -1, 0}, {1, 0, 1},  {1, 0, -1}, {0, 1, 1},  {0, 1, -1},
-    {1, 1, 1}, {1, 1, -1}, {1, -1, 1}, {1, -1, -1}, {2, 1, 0},  {2, -1, 0}, {1, 2, 0},  {1, -2, 0}, {2, 0, 1},
-    {2, 0, -1}, {1, 0, 2}, {1, 0, -2}, {0, 2, 1},  {0, 2, -1}, {0, 1, 2},  {0, 1, -2}};
+static const vec3 axes[HULL_AXES] = {{1, 0, 0},  {0, 1, 0},  {0, 0, 1},   {1, 1, 0},  {1, -1, 0},
+                                     {1, 0, 1},  {1, 0, -1}, {0, 1, 1},   {0, 1, -1}, {1, 1, 1},
+                                     {1, 1, -1}, {1, -1, 1}, {1, -1, -1}, {2, 1, 0},  {2, -1, 0},
+                                     {1, 2, 0},  {1, -2, 0}, {2, 0, 1},   {2, 0, -1}, {1, 0, 2},
+                                     {1, 0, -2}, {0, 2, 1},  {0, 2, -1},  {0, 1, 2},  {0, 1, -2}};
 
 typedef struct extents {
     float along[2 * HULL_AXES];
@@ -30,8 +31,8 @@ static void add_point(body_part *part, extents *reached, vec3 point) {
 static vec3 rest_vertex(const flinch_mesh_def *mesh, const mat3x4 *joints, int32_t vertex) {
     const float *p = &mesh->positions[3 * vertex];
     vec3 sum = v3(0, 0, 0);
-    for (int32_t i = vertex * mesh->influences; i < (vertex + 1) * mesh->influences && mesh->bone_weights[i] > 0;
-         i++) {
+    for (int32_t i = vertex * mesh->influences;
+         i < (vertex + 1) * mesh->influences && mesh->bone_weights[i] > 0; i++) {
         const flinch_bone *bone = &mesh->bones[mesh->bone_indices[i]];
         vec3 local = mat_point(&bone->inverse_bind, v3(p[0], p[1], p[2]));
         sum = v3_along(sum, mat_point(&joints[bone->joint], local), mesh->bone_weights[i]);
@@ -51,7 +52,8 @@ static void add_mesh(const motion_def *def, physique *body, const int8_t *joint_
     const flinch_mesh_def *mesh = flinch_mesh_data(def->mesh);
     const mat3x4 *joints = flinch_skeleton_rest_matrices(def->skeleton);
     for (int32_t vertex = 0; vertex < mesh->vertex_count; vertex += mesh->vertex_count / MOST_SAMPLES + 1) {
-        int32_t index = (int32_t)joint_parts[mesh->bones[mesh->bone_indices[vertex * mesh->influences]].joint];
+        int32_t index =
+            (int32_t)joint_parts[mesh->bones[mesh->bone_indices[vertex * mesh->influences]].joint];
         if (index == FLINCH_NONE)
             continue;
         vec3 offset = v3_sub(to_body_space(body, rest_vertex(mesh, joints, vertex)), body->parts[index].rest);
@@ -72,11 +74,12 @@ static void guess_ball(body_part *part, float radius) {
 static void guess_foot(const physique *body, body_part *foot) {
     float leg = body->leg_scale * SCORE_LEG, height = foot->rest.y;
     float sole = height >= 0 && height < 0.3f * leg ? height : SCORE_SOLE * body->leg_scale;
-    bool rolls = foot->joint != FLINCH_NONE;
+    if (foot->joint == FLINCH_NONE)
+        guess_ball(foot, sole);
     if (foot->hull_count)
         return;
-    foot->hull[foot->hull_count++] = v3(0, -sole, rolls ? -0.06f * leg : 0);
-    foot->hull[foot->hull_count++] = v3(0, -sole, rolls ? 0.16f * leg : 0);
+    foot->hull[foot->hull_count++] = v3(0, -sole, -0.06f * leg);
+    foot->hull[foot->hull_count++] = v3(0, -sole, 0.16f * leg);
     foot->hull[foot->hull_count++] = v3(0, 0.03f * leg, 0);
 }
 

@@ -1,10 +1,12 @@
 /* Two-bone IK for arms and legs, with true hinges, above the floor. */
 #include "motion/posture.h"
 
-#define MOST_FOLD 2.7f        /* radians */
-#define MOST_STRETCH 0.9995f  /* of the limb's length: a hinge is never quite straight */
-#define FOREARM_TWIST 0.4f    /* the share of the hand's twist that the forearm takes */
-#define CLAVICLE_SWING 0.13f  /* the share of the arm's swing that the clavicle takes */
+#define MOST_FOLD 2.7f       /* radians */
+#define MOST_STRETCH 0.9995f /* of the limb's length: a hinge is never quite straight */
+#define FOREARM_TWIST 0.4f   /* the share of the hand's twist that the forearm takes */
+#define CLAVICLE_SWING 0.13f /* the share of the arm's swing that the clavicle takes */
+#define ANKLE_DROOP 0.7f     /* radians */
+#define LIFTING_PASSES 5
 
 /* The circle on which the knee or elbow can be. */
 typedef struct chain {
@@ -35,7 +37,8 @@ static void place_bones(const body_limb *limb, const chain *c, vec3 points, post
 }
 
 /* How far one end of a bone must rise to lift the flesh on its half out of the floor. */
-static float rise_needed(const physique *body, const posture *pose, int32_t bone, int32_t end, int32_t other) {
+static float rise_needed(const physique *body, const posture *pose, int32_t bone, int32_t end,
+                         int32_t other) {
     const body_part *part = &body->parts[bone];
     if (pose->at[bone].y > part->hull_radius)
         return 0;
@@ -67,32 +70,46 @@ static float middle_depth(const physique *body, const body_limb *limb, const pos
                  rise_needed(body, pose, limb->lower, limb->lower, limb->end));
 }
 
-static float end_depth(const physique *body, const body_limb *limb, const posture *pose) {
+static float end_depth(const physique *body, const body_limb *limb, const posture *pose, float gap) {
     return max_f(rise_needed(body, pose, limb->lower, limb->end, limb->lower),
-                 body->parts[limb->end].joint == FLINCH_NONE ? 0 : sunk_depth(body, pose, limb->end));
+                 depth_under(body, pose, limb->end, gap));
 }
 
-float flinch_posture_reach_leg(const physique *body, const body_limb *leg, const limb_goal *goal,
+/* Returns how far the foot is under where it may be. */
+static float place_foot(const physique *body, const body_limb *leg, const foot_goal *goal, posture *pose) {
+    quat dangling = quat_mul(pose->turns[leg->lower], quat_about(v3(1, 0, 0), ANKLE_DROOP));
+    quat turn = goal->loose > 0 ? quat_slerp(goal->turn, dangling, goal->loose) : goal->turn;
+    pose->turns[leg->end] = turn;
+    float depth = end_depth(body, leg, pose, goal->gap);
+    if (leg->extra == FLINCH_NONE)
+        return depth;
+    pose->turns[leg->extra] = quat_mul(turn, quat_about(v3(-1, 0, 0), goal->toes_bend));
+    pose->at[leg->extra] = carried_position(body, pose, leg->extra, leg->end);
+    return max_f(depth, depth_under(body, pose, leg->extra, goal->gap));
+}
+
+/* A foot that passes under the hip needs room, or the knee would have to flip round it. */
+static float cramp(const body_limb *leg, vec3 hip, vec3 ankle) {
+    vec3 gap = v3_scale(v3_sub(hip, ankle), 1 / limb_length(leg));
+    return limb_length(leg) * (0.3f - 2.2f * (gap.x * gap.x + gap.z * gap.z) - gap.y);
+}
+
+float flinch_posture_reach_leg(const physique *body, const body_limb *leg, const foot_goal *goal,
                                posture *pose) {
-    vec3 hip = carried_position(body, pose, leg->upper, 0), ankle = goal->at;
-    pose->turns[leg->end] = goal->turn;
-    for (int32_t pass = 0; pass < 3; pass++) {
+    vec3 hip = carried_position(body, pose, leg->upper, 0), ankle = goal->ankle;
+    for (int32_t pass = 0; pass < LIFTING_PASSES; pass++) {
         chain c = chain_to(leg, hip, ankle);
-        vec3 points = v3_unit_or(v3_cross(c.along, quat_rotate(pose->turns[0], v3(1, 0, 0))), v3(0, 0, 1));
+        vec3 points = v3_unit_or(v3_cross(c.along, v3(1, 0, 0)), v3(0, 0, 1));
         place_bones(leg, &c, quat_rotate(quat_about(c.along, -goal->splay * leg->outward), points), pose);
-        float depth = end_depth(body, leg, pose);
+        float depth = place_foot(body, leg, goal, pose);
         if (depth < 1e-4f * body->leg_scale)
             break;
         ankle.y += depth;
     }
-    if (leg->extra != FLINCH_NONE) {
-        pose->turns[leg->extra] = goal->toes_turn;
-        pose->at[leg->extra] = carried_position(body, pose, leg->extra, leg->end);
-    }
-    return middle_depth(body, leg, pose);
+    return max_f(middle_depth(body, leg, pose), cramp(leg, hip, ankle));
 }
 
-/* The clavicle follows the arm a little, from where it is when the arm hangs at 45 degrees. */
+/* The clavicle follows the arm a little. */
 static vec3 place_shoulder(const physique *body, const body_limb *arm, vec3 wrist, posture *pose) {
     vec3 shoulder = carried_position(body, pose, arm->upper, body->chest);
     if (arm->extra == FLINCH_NONE)
@@ -118,20 +135,21 @@ static void twist_forearm(const body_limb *arm, posture *pose) {
     pose->turns[arm->lower] = quat_mul(pose->turns[arm->lower], quat_about(axis, FOREARM_TWIST * twist));
 }
 
-void flinch_posture_reach_arm(const physique *body, const body_limb *arm, const limb_goal *goal,
+void flinch_posture_reach_arm(const physique *body, const body_limb *arm, const hand_goal *goal,
                               posture *pose) {
     quat chest = pose->turns[body->chest];
-    vec3 wrist = goal->at, shoulder = place_shoulder(body, arm, wrist, pose);
-    for (int32_t pass = 0; pass < 3; pass++) {
+    vec3 wrist = goal->wrist, shoulder = place_shoulder(body, arm, wrist, pose);
+    for (int32_t pass = 0; pass < LIFTING_PASSES; pass++) {
         chain c = chain_to(arm, shoulder, wrist);
         vec3 points = elbow_direction(chest, c.along, goal->splay * arm->outward);
         place_bones(arm, &c, points, pose);
         float rise = middle_depth(body, arm, pose);
         if (rise > 0)
-            place_bones(arm, &c, swing_up(&c, points, rise, quat_rotate(chest, v3(arm->outward, 0, 0))), pose);
+            place_bones(arm, &c, swing_up(&c, points, rise, quat_rotate(chest, v3(arm->outward, 0, 0))),
+                        pose);
         pose->turns[arm->end] = quat_slerp(pose->turns[arm->lower], goal->turn, goal->flat);
         twist_forearm(arm, pose);
-        float depth = end_depth(body, arm, pose);
+        float depth = end_depth(body, arm, pose, 0);
         if (depth < 1e-4f * body->leg_scale)
             break;
         wrist.y += depth;

@@ -1,8 +1,10 @@
-/* Playing a score on a body. The keys say what is wanted; the floor and the limbs' reach have the last word. */
+/* Playing a score on a body. The keys say what is wanted; the floor and the limbs' reach have the last word.
+ */
 #include "motion/posture.h"
 
 #define LEG_REACH 0.997f /* the most of its length that a standing leg gives */
 #define ARM_REACH 0.98f
+#define MOST_TOES_BEND 1.1f /* radians */
 #define SETTLING_PASSES 4
 
 typedef struct trunk_pose {
@@ -27,10 +29,11 @@ static trunk_pose read_trunk(const performance *act, float time) {
     vec3 hips = flinch_score_curve3(AROUND(at, keys, hips));
     /* Thick soles raise the hips only once they are over the feet. */
     float soles = (body->legs[LEFT].sole + body->legs[RIGHT].sole) / 2 - SCORE_SOLE * scale;
-    return (trunk_pose){v3(mirror * hips.x * scale, hips.y * scale + soles * ease(hips.y / 0.5f), hips.z * scale),
-                        trunk_turn(flinch_score_curve3(AROUND(at, keys, pelvis)), mirror),
-                        quat_log(trunk_turn(flinch_score_curve3(AROUND(at, keys, chest)), mirror)),
-                        quat_log(trunk_turn(flinch_score_curve3(AROUND(at, keys, head)), mirror))};
+    return (trunk_pose){
+        v3(mirror * hips.x * scale, hips.y * scale + soles * ease(hips.y / 0.5f), hips.z * scale),
+        trunk_turn(flinch_score_curve3(AROUND(at, keys, pelvis)), mirror),
+        quat_log(trunk_turn(flinch_score_curve3(AROUND(at, keys, chest)), mirror)),
+        quat_log(trunk_turn(flinch_score_curve3(AROUND(at, keys, head)), mirror))};
 }
 
 static void place_trunk(const physique *body, const trunk_pose *trunk, posture *pose) {
@@ -38,7 +41,8 @@ static void place_trunk(const physique *body, const trunk_pose *trunk, posture *
     for (int32_t i = 0; i <= body->head; i++) {
         const body_part *part = &body->parts[i];
         if (i <= body->chest)
-            pose->turns[i] = below = quat_mul(trunk->pelvis, quat_exp(v3_scale(trunk->chest, part->chest_share)));
+            pose->turns[i] = below =
+                quat_mul(trunk->pelvis, quat_exp(v3_scale(trunk->chest, part->chest_share)));
         else
             pose->turns[i] = quat_mul(below, quat_exp(v3_scale(trunk->head, part->head_share)));
         pose->at[i] = i ? carried_position(body, pose, i, i - 1)
@@ -61,7 +65,7 @@ static void tilt_trunk(const physique *body, trunk_pose *trunk, vec3 turn, postu
 static bool lift_trunk(const physique *body, trunk_pose *trunk, posture *pose) {
     bool moved = false;
     for (int32_t i = body->head; i >= 0; i--) {
-        float depth = sunk_depth(body, pose, i);
+        float depth = depth_under(body, pose, i, 0);
         if (depth <= 0)
             continue;
         vec3 middle = v3_add(pose->at[i], lowest_flesh(&body->parts[i], pose->turns[i]));
@@ -92,40 +96,52 @@ static int32_t played_side(const performance *act, int32_t side, float *time) {
     return act->keys->strides ? LEFT : side ^ (int32_t)act->keys->mirrored;
 }
 
-static limb_goal read_foot(const performance *act, int32_t side, float time) {
+/* From where a foot's ankle is when it is flat to where it is once rolled over its heel or ball. */
+static vec3 rolled_ankle(const physique *body, const body_limb *leg, float pitch, float toes_bend) {
+    quat turn = quat_about(v3(1, 0, 0), pitch);
+    vec3 pivot = pitch > 0 ? leg->ball : leg->heel;
+    float height = -lowest_flesh(&body->parts[leg->end], turn).y;
+    if (leg->extra != FLINCH_NONE) {
+        vec3 toe = lowest_flesh(&body->parts[leg->extra], quat_about(v3(1, 0, 0), pitch - toes_bend));
+        height = max_f(height, -quat_rotate(turn, leg->ball).y - toe.y);
+    }
+    return v3(0, height, pivot.z - quat_rotate(turn, pivot).z);
+}
+
+static foot_goal read_foot(const performance *act, int32_t side, float time) {
     const physique *body = act->body;
     const body_limb *leg = &body->legs[side];
     const foot_key *keys = act->keys->feet[played_side(act, side, &time)];
     span at = flinch_score_span(keys, sizeof *keys, act->keys->loops, time);
-    vec3 place = flinch_score_curve3(AROUND(at, keys, place)), turn = flinch_score_curve3(AROUND(at, keys, turn));
-    float firm = 1 - flinch_score_curve(AROUND(at, keys, loose)), planted = firm * (1 - ease(place.y / 0.05f));
-    float pitch = body->parts[leg->end].joint == FLINCH_NONE ? 0 : radians(turn.x);
+    vec3 place = flinch_score_curve3(AROUND(at, keys, place)),
+         turn = flinch_score_curve3(AROUND(at, keys, turn));
+    float loose = flinch_score_curve(AROUND(at, keys, loose)), pitch = radians(turn.x);
+    float toes_bend = (1 - loose) * (1 - ease(place.y / 0.05f)) * clamp_f(pitch, 0, MOST_TOES_BEND);
     quat yaw = quat_about(up, radians(turn.y) * leg->outward);
-    limb_goal goal = {.turn = quat_mul(yaw, quat_about(v3(1, 0, 0), pitch)), .splay = radians(turn.z), .grip = firm};
-    goal.toes_turn = quat_mul(yaw, quat_about(v3(1, 0, 0), pitch - planted * clamp_f(pitch, 0, 1.1f)));
-
-    vec3 pivot = pitch > 0 ? leg->ball : leg->heel;
-    vec3 roll = v3_sub(quat_rotate(yaw, pivot), quat_rotate(goal.turn, pivot));
-    float height = -lowest_flesh(&body->parts[leg->end], goal.turn).y;
-    if (leg->extra != FLINCH_NONE)
-        height = max_f(height, -quat_rotate(goal.turn, leg->ball).y -
-                                   lowest_flesh(&body->parts[leg->extra], goal.toes_turn).y);
+    vec3 roll = quat_rotate(yaw, rolled_ankle(body, leg, pitch, toes_bend));
     place = v3_scale(place, body->leg_scale);
-    goal.at = v3((place.x + leg->spread) * leg->outward + firm * roll.x, place.y + height, place.z + firm * roll.z);
-    return goal;
+    place.x = (place.x + leg->spread) * leg->outward;
+    return (foot_goal){v3_along(place, roll, 1 - loose),
+                       quat_mul(yaw, quat_about(v3(1, 0, 0), pitch)),
+                       toes_bend,
+                       place.y,
+                       radians(turn.z),
+                       loose};
 }
 
 /* How far the hips must drop for a foot to be in reach. */
-static float overreach(const physique *body, const body_limb *leg, const limb_goal *foot, const posture *pose) {
-    vec3 gap = v3_sub(carried_position(body, pose, leg->upper, 0), foot->at);
+static float overreach(const physique *body, const body_limb *leg, const foot_goal *foot,
+                       const posture *pose) {
+    vec3 gap = v3_sub(carried_position(body, pose, leg->upper, 0), foot->ankle);
     float reach = LEG_REACH * limb_length(leg);
     float height = sqrtf(max_f(reach * reach - gap.x * gap.x - gap.z * gap.z, 0.1f * reach * reach));
-    return foot->grip * max_f(gap.y - height, 0);
+    return (1 - foot->loose) * max_f(gap.y - height, 0);
 }
 
 static quat flat_hand(const body_limb *arm, float yaw_degrees) {
     float yaw = radians(yaw_degrees) * arm->outward;
-    return quat_mul(bone_frame(v3(sinf(yaw), 0, cosf(yaw)), v3(0, arm->outward, 0)), quat_inverse(arm->lower_frame));
+    return quat_mul(bone_frame(v3(sinf(yaw), 0, cosf(yaw)), v3(0, arm->outward, 0)),
+                    quat_inverse(arm->lower_frame));
 }
 
 static vec3 arm_offset(const body_limb *arm, vec3 place) {
@@ -149,7 +165,7 @@ static vec3 wrist_at_key(const performance *act, int32_t side, const hand_key *k
     return v3_along(v3_add(pose->at[leg->lower], offset), up, flesh);
 }
 
-static limb_goal read_hand(const performance *act, int32_t side, float time, const posture *pose) {
+static hand_goal read_hand(const performance *act, int32_t side, float time, const posture *pose) {
     const hand_key *keys = act->keys->hands[played_side(act, side, &time)];
     span at = flinch_score_span(keys, sizeof *keys, act->keys->loops, time);
     vec3 wrists[4];
@@ -160,7 +176,7 @@ static limb_goal read_hand(const performance *act, int32_t side, float time, con
         grip[i] = hold == HAND_FLOOR || hold == HAND_STAYS ? 1.0f : 0.0f;
         flat[i] = hold == HAND_KNEE ? 0.75f : grip[i];
     }
-    return (limb_goal){.at = flinch_score_curve3(&at, wrists[0], wrists[1], wrists[2], wrists[3]),
+    return (hand_goal){.wrist = flinch_score_curve3(&at, wrists[0], wrists[1], wrists[2], wrists[3]),
                        .turn = flat_hand(&act->body->arms[side], flinch_score_curve(AROUND(at, keys, yaw))),
                        .splay = radians(flinch_score_curve(AROUND(at, keys, splay))),
                        .grip = lerp_f(grip[1], grip[2], ease(at.fraction)),
@@ -171,10 +187,10 @@ static limb_goal read_hand(const performance *act, int32_t side, float time, con
 static void pose_on_feet(const performance *act, float time, trunk_pose *trunk, posture *pose) {
     const physique *body = act->body;
     const body_limb *legs = body->legs;
-    const limb_goal feet[2] = {read_foot(act, LEFT, time), read_foot(act, RIGHT, time)};
+    const foot_goal feet[2] = {read_foot(act, LEFT, time), read_foot(act, RIGHT, time)};
     place_trunk(body, trunk, pose);
-    trunk->hips.y -=
-        max_f(overreach(body, &legs[LEFT], &feet[LEFT], pose), overreach(body, &legs[RIGHT], &feet[RIGHT], pose));
+    trunk->hips.y -= max_f(overreach(body, &legs[LEFT], &feet[LEFT], pose),
+                           overreach(body, &legs[RIGHT], &feet[RIGHT], pose));
     float rise = 0;
     for (int32_t pass = 0; pass < 2 * SETTLING_PASSES && (!pass || rise > 1e-4f * body->leg_scale); pass++) {
         trunk->hips.y += rise;
@@ -186,13 +202,14 @@ static void pose_on_feet(const performance *act, float time, trunk_pose *trunk, 
 }
 
 /* Leans the trunk toward hands that are on the floor and out of reach. Returns whether it did. */
-static bool lean_to_hands(const physique *body, const limb_goal hands[2], trunk_pose *trunk, posture *pose) {
+static bool lean_to_hands(const physique *body, const hand_goal hands[2], trunk_pose *trunk, posture *pose) {
     bool leant = false;
     for (int32_t i = 0; i < 2 * SETTLING_PASSES; i++) {
         const body_limb *arm = &body->arms[i % 2];
         vec3 shoulder = carried_position(body, pose, arm->upper, body->chest);
-        vec3 gap = v3_sub(hands[i % 2].at, shoulder);
-        float grip = hands[i % 2].grip, lack = 1 - ARM_REACH * limb_length(arm) / max_f(v3_length(gap), 1e-9f);
+        vec3 gap = v3_sub(hands[i % 2].wrist, shoulder);
+        float grip = hands[i % 2].grip,
+              lack = 1 - ARM_REACH * limb_length(arm) / max_f(v3_length(gap), 1e-9f);
         if (grip * lack > 0) {
             vec3 shift = v3_scale(gap, lack * grip * grip * grip);
             tilt_trunk(body, trunk, lever_turn(trunk->hips, shoulder, shift), pose);
@@ -206,14 +223,16 @@ void flinch_performance_pose(const performance *act, float time, posture *pose) 
     const physique *body = act->body;
     trunk_pose trunk = read_trunk(act, time);
     pose_on_feet(act, time, &trunk, pose);
-    limb_goal hands[2] = {read_hand(act, LEFT, time, pose), read_hand(act, RIGHT, time, pose)};
+    hand_goal hands[2] = {read_hand(act, LEFT, time, pose), read_hand(act, RIGHT, time, pose)};
     bool leant = lean_to_hands(body, hands, &trunk, pose);
     if (leant)
         pose_on_feet(act, time, &trunk, pose);
     for (int32_t side = LEFT; side <= RIGHT; side++) {
-        limb_goal hand = leant ? read_hand(act, side, time, pose) : hands[side];
+        hand_goal hand = leant ? read_hand(act, side, time, pose) : hands[side];
         flinch_posture_reach_arm(body, &body->arms[side], &hand, pose);
-        pose->flat[side] = hand.flat;
+        /* Fingers open as they come near the floor, so that they never curl into it. */
+        float near = 0.2f * limb_length(&body->arms[side]);
+        pose->flat[side] = max_f(hand.flat, ease(depth_under(body, pose, body->arms[side].end, near) / near));
     }
 }
 

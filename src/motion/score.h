@@ -31,9 +31,9 @@ typedef struct trunk_key {
 
 typedef struct foot_key {
     float time;
-    vec3 place; /* X and Z: where the ankle is when the foot is flat; Y: the gap under the foot */
-    vec3 turn;  /* {heel up, yaw, the knee's splay} */
-    float loose; /* 0: rolls over heel and ball, and holds the hips in reach; 1: turns about its ankle */
+    vec3 place;  /* X and Z: where the ankle is when the foot is flat; Y: the gap under the foot */
+    vec3 turn;   /* {heel up, yaw, the knee's splay} */
+    float loose; /* 0: rolls over heel and ball, and holds the hips in reach; 1: dangles from the shin */
 } foot_key;
 
 typedef enum hand_hold {
