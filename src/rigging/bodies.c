@@ -159,7 +159,7 @@ flinch_status flinch_bodies_make(flinch_rig *rig, const survey *body, const flin
         TRY(place_body(&plan, b, error));
     TRY(flinch_bodies_fit_capsules(&plan, error));
     flinch_bodies_weigh(&plan);
-    flinch_bodies_limit(&plan);
+    TRY(flinch_bodies_limit(&plan, error));
     ignore_neighbours(&plan);
     for (int32_t b = 0; b < rig->info.body_count; b++)
         TRY(finish_body(&plan, b, error));

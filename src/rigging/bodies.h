@@ -21,7 +21,7 @@ flinch_status flinch_bodies_make(flinch_rig *rig, const survey *body, const flin
 flinch_status flinch_bodies_choose(body_plan *plan, const flinch_profile *profile, flinch_error *error);
 flinch_status flinch_bodies_fit_capsules(body_plan *plan, flinch_error *error);
 void flinch_bodies_weigh(body_plan *plan);
-void flinch_bodies_limit(body_plan *plan);
+flinch_status flinch_bodies_limit(body_plan *plan, flinch_error *error);
 
 /* From a body's frame at rest to model space. */
 static inline vec3 capsule_from(const rig_body *body) {

@@ -2,28 +2,47 @@
 #include "rigging/bodies.h"
 
 /* A creature's derived bodies leave room for the profile to add some. */
-#define MAX_DERIVED_BODIES 26
-/* The least share of the skin that is worth a body. */
-#define LEAST_SKIN 0.008f
+#define MAX_DERIVED_BODIES 28
+/* The least that is worth a body, as shares of the skin's area and of the height. */
+#define LEAST_SKIN 0.003f
+#define LEAST_REACH 0.14f
 
-static void choose_by_skin(const survey *body, bool *chosen, float *gathered) {
-    float total = 0;
-    for (int32_t j = 0; j < body->joint_count; j++)
-        total += body->joints[j].own;
-    float least = LEAST_SKIN * total;
-    for (int32_t count = INT32_MAX; total > 0 && count > MAX_DERIVED_BODIES;) {
-        count = 0;
-        memset(gathered, 0, (size_t)body->joint_count * sizeof *gathered);
-        for (int32_t j = body->joint_count - 1; j >= 0; j--) {
-            gathered[j] += body->joints[j].own;
-            /* A joint with no skin of its own, such as a root on the floor, is no part of the body. */
-            chosen[j] = gathered[j] >= least && body->joints[j].own > 0;
-            count += chosen[j];
-            if (!chosen[j] && body->parents[j] != FLINCH_NONE)
-                gathered[body->parents[j]] += gathered[j];
-        }
-        least *= 1.1f;
+/* A joint's own skin, with that of the joints below it that have no bodies. */
+typedef struct gathered_skin {
+    float area, reach;
+} gathered_skin;
+
+/* From the tips inward, a joint gets a body once the skin that it would carry reaches `least` from it. */
+static int32_t choose_reaching(const survey *body, float least, float total, bool *chosen,
+                               gathered_skin *skin) {
+    int32_t count = 0;
+    memset(skin, 0, (size_t)body->joint_count * sizeof *skin);
+    for (int32_t j = body->joint_count - 1; j >= 0; j--) {
+        const surveyed_joint *joint = &body->joints[j];
+        int32_t parent = body->parents[j];
+        skin[j].area += joint->own;
+        skin[j].reach = max_f(skin[j].reach, joint->skin_reach);
+        /* A joint with no skin of its own, such as a root on the floor, is no part of the body. */
+        chosen[j] = joint->own > 0 && skin[j].area >= LEAST_SKIN * total && skin[j].reach >= least;
+        count += chosen[j];
+        if (parent == FLINCH_NONE || joint->carried == 0)
+            continue;
+        float bone = v3_distance(joint->at, joint_at(body, parent));
+        skin[parent].area += chosen[j] ? 0 : skin[j].area;
+        skin[parent].reach = max_f(skin[parent].reach, chosen[j] ? bone : bone + skin[j].reach);
     }
+    return count;
+}
+
+static void choose_by_skin(const survey *body, bool *chosen, gathered_skin *skin) {
+    float total = 0, size = body->height;
+    for (int32_t j = 0; j < body->joint_count; j++) {
+        total += body->joints[j].own;
+        size = max_f(size, body->joints[j].skin_reach);
+    }
+    float least = max_f(LEAST_REACH * size, 1e-6f);
+    while (choose_reaching(body, least, total, chosen, skin) > MAX_DERIVED_BODIES)
+        least *= 1.1f;
 }
 
 /* Limbs and tails need a body to hang from, even where the joint at which they meet has little skin. */
@@ -160,7 +179,7 @@ flinch_status flinch_bodies_choose(body_plan *plan, const flinch_profile *profil
     flinch_rig *rig = plan->rig;
     const survey *body = plan->body;
     bool *chosen = ARENA_NEW(body->scratch, bool, body->joint_count);
-    float *gathered = ARENA_NEW(body->scratch, float, body->joint_count);
+    gathered_skin *gathered = ARENA_NEW(body->scratch, gathered_skin, body->joint_count);
     const flinch_body_def **given = ARENA_NEW(body->scratch, const flinch_body_def *, body->joint_count);
     rig->joint_bodies = ARENA_NEW(&rig->memory, int8_t, body->joint_count);
     TRY(check_arena(body->scratch, error));

@@ -111,18 +111,31 @@ static capsule fit_lump(const box *fit) {
     return capsule_in(fit, longest, longest ? min_f(max_f(a, b), 2.5f * min_f(a, b)) : (a + b) / 2);
 }
 
-/* Across the body and as deep as it is, so that it lies flat and does not roll like a log. */
-static capsule fit_torso(cloud *skin, vec3 bone, vec3 left) {
+/* Across the body and as deep as it is, so that it lies flat and does not roll like a log. `width` is the
+ * least that it reaches to each side: limbs own the skin of the hips and shoulders. */
+static capsule fit_torso(cloud *skin, vec3 bone, vec3 left, float width) {
     drop_strays(skin, bone, 2.5f);
     box fit = measure_box(skin, left, UP);
-    float radius = half(&fit, 2);
+    float radius = half(&fit, 2), more = clamp_f(width - half(&fit, 0), 0, 0.5f * radius);
+    fit.low[0] -= more;
+    fit.high[0] += more;
     return capsule_in(&fit, half(&fit, 1) > 1.5f * max_f(half(&fit, 0), radius), radius);
+}
+
+static float torso_width(const body_plan *plan, int32_t role) {
+    const int32_t *joints = plan->rig->role_joints;
+    if (role == FLINCH_ROLE_CHEST)
+        return 0.55f * v3_length(pair_span(plan->body, joints, FLINCH_ROLE_UPPER_ARM_L));
+    return role == FLINCH_ROLE_PELVIS
+               ? 0.9f * v3_length(pair_span(plan->body, joints, FLINCH_ROLE_UPPER_LEG_L))
+               : 0;
 }
 
 static capsule fit_head(const cloud *skin, vec3 left) {
     box fit = measure_box(skin, UP, left);
-    if (half(&fit, 2) > 1.2f * half(&fit, 0) || half(&fit, 1) > 1.2f * half(&fit, 0))
-        return fit_lump(&fit);
+    int widest = half(&fit, 2) > half(&fit, 1) ? 2 : 1;
+    if (half(&fit, widest) > 1.2f * half(&fit, 0))
+        return capsule_in(&fit, widest, (half(&fit, 0) + half(&fit, 3 - widest)) / 2);
     return capsule_in(&fit, 0, min_f(half(&fit, 0), (half(&fit, 1) + 2 * half(&fit, 2)) / 3));
 }
 
@@ -177,7 +190,7 @@ static capsule fit_skin(const body_plan *plan, int32_t index, cloud *skin) {
     vec3 forward = plan->rig->info.forward, left = v3_cross(UP, forward), bone = plan->bones[index];
     int32_t role = left_role(plan->roles[index]), parent = plan->rig->bodies[index].shape.parent;
     if (role >= FLINCH_ROLE_PELVIS && role <= FLINCH_ROLE_CHEST)
-        return fit_torso(skin, bone, left);
+        return fit_torso(skin, bone, left, torso_width(plan, role));
     if (role == FLINCH_ROLE_HEAD)
         return fit_head(skin, left);
     if (role == FLINCH_ROLE_FOOT_L)

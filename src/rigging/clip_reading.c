@@ -48,6 +48,15 @@ static float posed_yaw(const flinch_rig *rig, const survey *body) {
     return atan2f(v3_cross(forward, faces).y, v3_dot(forward, faces));
 }
 
+/* An idle may stand a little side-on, and a get-up should end as it does. */
+static float idle_yaw(const flinch_rig *rig, const survey *body) {
+    if (rig->info.idle_clip == FLINCH_NONE || rig->info.idle_clip >= body->model->clip_count)
+        return 0;
+    return is_standing(read_stance(rig, body, body->model->clips[rig->info.idle_clip], 0))
+               ? posed_yaw(rig, body)
+               : 0;
+}
+
 static float find_standing_time(const flinch_rig *rig, const survey *body, const flinch_clip *clip,
                                 stance last) {
     float duration = flinch_clip_duration(clip), step = duration / STANDING_PROBES;
@@ -75,6 +84,7 @@ static bool read_get_up(const flinch_rig *rig, const survey *body, const flinch_
         return false;
     *use = (clip_use){.reaction = {.kind = FLINCH_REACTION_GET_UP, .facing = facing},
                       .end_yaw = posed_yaw(rig, body)};
+    use->end_yaw = remainderf(use->end_yaw - idle_yaw(rig, body), 2 * PI_F);
     use->standing_time = find_standing_time(rig, body, clip, last);
     return true;
 }

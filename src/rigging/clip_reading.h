@@ -9,7 +9,7 @@
 typedef struct clip_use {
     flinch_reaction_def reaction; /* with no montage yet */
     float standing_time;          /* of a get-up: from then on it stands */
-    float end_yaw;                /* of a get-up: how far it ends turned from the rest pose, about +Y */
+    float end_yaw;                /* of a get-up: how far it ends turned from the idle, about +Y */
 } clip_use;
 
 /* False if the clip is no reaction. A flinch's height is ANY if its name does not say. */

@@ -1,4 +1,4 @@
-/* Copies a clip with the body turned, for a get-up that ends facing away from where the rest pose does. */
+/* Copies a clip with the body turned, for a get-up that ends facing away from where the idle does. */
 #include "rigging/clip_reading.h"
 
 #define KEY_RATE 30

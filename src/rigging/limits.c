@@ -24,6 +24,10 @@ static const cone cones[FLINCH_ROLE_COUNT] = {
 static const cone any_cone = {0, 0, 35, 35, 15};
 static const cone trunk_cone = {0, 0, 16, 16, 10};
 
+typedef struct body_rotations {
+    quat of[FLINCH_MAX_BODIES];
+} body_rotations;
+
 typedef struct limit_plan {
     const body_plan *plan;
     vec3 forward, left;
@@ -59,24 +63,29 @@ static vec3 rest_hinge(const limit_plan *limits, int32_t b) {
     return v3_unit_or(v3_length(bent) > 0.42f ? bent : usual, v3_scale(limits->left, -1));
 }
 
-/* The model's clips know best: the axis is the one about which they bend the limb on average. */
+/* The axis about which the posed limb is bent, times a weight from 0 when straight to 1 at a right angle. */
+static vec3 posed_bend(const body_plan *plan, int32_t b) {
+    vec3 upper = upper_direction(plan, b),
+         lower = quat_rotate(posed_rotation(plan, b), body_direction(plan, b));
+    return v3_scale(v3_cross(upper, lower), 1 - v3_dot(upper, lower));
+}
+
+/* The model's clips know best, and their deep bends most of all. */
 static void find_hinges(limit_plan *limits) {
     const body_plan *plan = limits->plan;
     const flinch_model *model = plan->body->model;
-    vec3 bends[FLINCH_MAX_BODIES] = {{0, 0, 0}};
-    for (int32_t i = 0; i < POSES_READ && model->clip_count; i++) {
+    for (int32_t i = 0; i < POSES_READ && model->clip_count && plan->rig->info.humanoid; i++) {
         const flinch_clip *clip = model->clips[(int64_t)i * model->clip_count / POSES_READ];
         flinch_survey_pose(plan->body, clip, flinch_clip_duration(clip) * (float)(i * 5 % 16) / 16);
         for (int32_t b = 0; b < plan->rig->info.body_count; b++)
             if (is_hinge(plan, b))
-                bends[b] =
-                    v3_add(bends[b], v3_cross(upper_direction(plan, b),
-                                              quat_rotate(posed_rotation(plan, b), body_direction(plan, b))));
+                limits->hinges[b] = v3_add(limits->hinges[b], posed_bend(plan, b));
     }
     for (int32_t b = 0; b < plan->rig->info.body_count; b++)
         if (is_hinge(plan, b))
-            limits->hinges[b] =
-                v3_length(bends[b]) > 0.25f * POSES_READ ? v3_unit_or(bends[b], UP) : rest_hinge(limits, b);
+            limits->hinges[b] = v3_length(limits->hinges[b]) > 0.05f * POSES_READ
+                                    ? v3_unit_or(limits->hinges[b], UP)
+                                    : rest_hinge(limits, b);
 }
 
 static flinch_limit hinge_limit(const limit_plan *limits, int32_t b) {
@@ -143,9 +152,14 @@ static flinch_limit derive_limit(const limit_plan *limits, int32_t b) {
     return cone_limit(&cones[part], neutral, child, side);
 }
 
-static void widen(flinch_limit *limit, quat rotation) {
+/* The rotation that the limit bounds. */
+static quat in_limit(const flinch_limit *limit, quat rotation) {
     quat q = quat_mul(quat_inverse(limit->parent_frame), quat_mul(rotation, limit->child_frame));
-    q = q.w < 0 ? quat_negate(q) : q;
+    return q.w < 0 ? quat_negate(q) : q;
+}
+
+static void widen(flinch_limit *limit, quat rotation) {
+    quat q = in_limit(limit, rotation);
     if (limit->kind == FLINCH_LIMIT_HINGE) {
         float angle = 2 * atan2f(q.z, q.w);
         limit->min = min_f(limit->min, max_f(angle, limit->min - radians(10)));
@@ -175,18 +189,35 @@ static bool is_ordinary(const flinch_clip *clip) {
            !flinch_words_have(&name, "sit lie lay jump crouch swim ");
 }
 
-static void widen_for_clips(const body_plan *plan) {
+/* The rest pose, then poses of the ordinary clips: each body's rotation in its parent's frame. */
+static int32_t read_ordinary_poses(const body_plan *plan, body_rotations *poses) {
     const flinch_model *model = plan->body->model;
     const int32_t per_clip = 8;
-    for (int32_t c = 0, read = 0; c < model->clip_count && read < POSES_READ; c++) {
+    int32_t count = 1;
+    for (int32_t b = 0; b < plan->rig->info.body_count; b++)
+        poses[0].of[b] = quat_identity();
+    for (int32_t c = 0; c < model->clip_count && count + per_clip <= POSES_READ; c++) {
         bool ordinary = is_ordinary(model->clips[c]);
-        for (int32_t i = 0; ordinary && i < per_clip; i++, read++) {
+        for (int32_t i = 0; ordinary && i < per_clip; i++, count++) {
             flinch_survey_pose(plan->body, model->clips[c],
                                flinch_clip_duration(model->clips[c]) * (float)i / (float)per_clip);
-            for (int32_t b = 1; b < plan->rig->info.body_count; b++)
-                widen(&plan->rig->bodies[b].shape.limit, posed_rotation(plan, b));
+            for (int32_t b = 0; b < plan->rig->info.body_count; b++)
+                poses[count].of[b] = b ? posed_rotation(plan, b) : quat_identity();
         }
     }
+    return count;
+}
+
+/* A creature's joint that bends only one way gets its cone's middle there. */
+static void center(flinch_limit *limit, const body_rotations *poses, int32_t count, int32_t b) {
+    vec3 low = v3(0, 0, 0), high = low;
+    for (int32_t i = 0; i < count; i++) {
+        vec3 bone = quat_rotate(in_limit(limit, poses[i].of[b]), v3(1, 0, 0));
+        vec3 swing = quat_log(quat_between(v3(1, 0, 0), bone));
+        low = v3_min(low, swing);
+        high = v3_max(high, swing);
+    }
+    limit->parent_frame = quat_unit(quat_mul(limit->parent_frame, quat_exp(v3_lerp(low, high, 0.5f))));
 }
 
 /* One that is unit already keeps its bits. */
@@ -194,20 +225,26 @@ static quat made_unit(quat q) {
     return fabsf(quat_dot(q, q) - 1) > 1e-5f ? quat_unit(q) : q;
 }
 
-void flinch_bodies_limit(body_plan *plan) {
+flinch_status flinch_bodies_limit(body_plan *plan, flinch_error *error) {
     flinch_rig *rig = plan->rig;
+    body_rotations *poses = ARENA_NEW(plan->body->scratch, body_rotations, POSES_READ);
+    TRY(check_arena(plan->body->scratch, error));
+    int32_t pose_count = read_ordinary_poses(plan, poses);
     limit_plan limits = {.plan = plan, .forward = rig->info.forward, .left = v3_cross(UP, rig->info.forward)};
     find_hinges(&limits);
     for (int32_t b = 0; b < rig->info.body_count; b++) {
-        rig->bodies[b].shape.limit = derive_limit(&limits, b);
-        widen(&rig->bodies[b].shape.limit, quat_identity());
-    }
-    widen_for_clips(plan);
-    for (int32_t b = 0; b < rig->info.body_count; b++) {
         flinch_limit *limit = &rig->bodies[b].shape.limit;
-        if (plan->given[b] && plan->given[b]->has_limit)
+        if (plan->given[b] && plan->given[b]->has_limit) {
             *limit = plan->given[b]->limit;
-        limit->parent_frame = made_unit(limit->parent_frame);
-        limit->child_frame = made_unit(limit->child_frame);
+            limit->parent_frame = made_unit(limit->parent_frame);
+            limit->child_frame = made_unit(limit->child_frame);
+            continue;
+        }
+        *limit = derive_limit(&limits, b);
+        if (plan->roles[b] == FLINCH_NONE)
+            center(limit, poses, pose_count, b);
+        for (int32_t i = 0; i < pose_count; i++)
+            widen(limit, poses[i].of[b]);
     }
+    return FLINCH_OK;
 }

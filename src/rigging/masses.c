@@ -1,8 +1,7 @@
 /* Masses from the volume that the capsules fill. */
 #include "rigging/bodies.h"
 
-/* Of flesh, in kg/m^3, raised for the corners of a body that its capsules miss. */
-#define DENSITY 1100.0f
+#define DENSITY 980.0f /* kg/m^3 */
 #define VOLUME_POINTS 96
 /* Solvers lose their grip on a joint between very unequal masses. */
 #define MAX_MASS_RATIO 8.0f

@@ -3,10 +3,10 @@
 
 #include "flinch/dent.h"
 
-/* A derived dent's effect radius is this many of its part's radii, or this share of the height if that is
- * more. */
-#define EFFECT_RADII 1.9f
+/* A derived dent's effect radius is this many of its part's radii, within these shares of the height. */
+#define EFFECT_RADII 1.8f
 #define LEAST_EFFECT 0.075f
+#define MOST_EFFECT 0.14f
 /* Its slab is at most this many radii deep, which spares the far side. */
 #define SLAB_RADII 1.4f
 
@@ -74,7 +74,8 @@ static void size_dent(const region_plan *plan, int32_t head, float bounds, flinc
             count++;
         }
     radius /= count;
-    float effect = max_f(EFFECT_RADII * radius, LEAST_EFFECT * plan->body->height);
+    float effect = clamp_f(EFFECT_RADII * radius, LEAST_EFFECT * plan->body->height,
+                           MOST_EFFECT * max_f(plan->body->height, bounds));
     if (effect > def->dent.effect_radius * bounds)
         def->focal_radius = effect / def->dent.effect_radius;
     else

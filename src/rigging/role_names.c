@@ -55,11 +55,12 @@ typedef struct candidates {
     int32_t joints[FLINCH_ROLE_COUNT], scores[FLINCH_ROLE_COUNT];
 } candidates;
 
-/* Control rigs repeat a name; the joint that moves skin is the one. Of equals the first, which is the
- * nearest to the root, stays. */
+/* Control rigs repeat a name: the joint that moves skin is the one. Rigid parts and a bone's further segments
+ * repeat it too, below the joint. */
 static void consider(const survey *body, candidates *best, int32_t role, int32_t joint, int32_t rank) {
     const surveyed_joint *seen = &body->joints[joint];
-    int32_t score = 2 * rank + (seen->own > 0) + 8 * (seen->carried > 0);
+    bool below = best->scores[role] && hangs_from(body, joint, best->joints[role]);
+    int32_t score = 2 * rank + (seen->own > 0 && !below) + 8 * (seen->carried > 0);
     if (score > best->scores[role]) {
         best->scores[role] = score;
         best->joints[role] = joint;
