@@ -1,0 +1,220 @@
+/* Files that are damaged, mistyped or past a limit, and uris. */
+#include "base/memory.h"
+#include "io/sample.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void check_refused(const flinch_load_def *def, flinch_status status, const char *word) {
+    flinch_model *model = NULL;
+    flinch_error error = {0};
+    flinch_status got = flinch_model_load(def, &model, &error);
+    check_mentions(error.message, word);
+    check_mentions(error.message, def->file.path ? def->file.path : "memory");
+    check_status(got, status);
+    assert_null(model);
+}
+
+static void check_sample_refused(sample *file, flinch_status status, const char *word) {
+    counting_allocator counts = {0};
+    flinch_load_def def = flinch_default_load_def(NULL);
+    def.file = sample_glb(file);
+    def.allocator = counting(&counts);
+    check_refused(&def, status, word);
+    assert_int_equal(counts.live, 0);
+    check_below(counts.bytes, 80 * (int64_t)def.file.size + (80 << 20));
+    free((void *)def.file.bytes);
+}
+
+TEST(each_fault_in_a_document_is_named) {
+    static const struct {
+        const char *path, *value;
+        flinch_status status;
+        const char *word;
+    } faults[] = {
+        {"asset", "null", FLINCH_BAD_FILE, "not glTF"},
+        {"asset/version", "'1.0'", FLINCH_UNSUPPORTED, "1.0"},
+        {"extensionsRequired", "['KHR_draco_mesh_compression']", FLINCH_UNSUPPORTED, "gltf-transform"},
+        {"extensionsRequired", "['EXT_mesh_gpu_instancing']", FLINCH_UNSUPPORTED, "EXT_mesh_gpu_instancing"},
+        {"nodes/2/children", "[0]", FLINCH_BAD_FILE, "cycle"},
+        {"nodes/3/children", "[2]", FLINCH_BAD_FILE, "two parents"},
+        {"nodes/2/children", "[4]", FLINCH_BAD_FILE, "nodes[4]"},
+        {"nodes/2/children", "[-1]", FLINCH_BAD_FILE, "nodes[-1]"},
+        {"nodes/2/scale", "[1,1e300,1]", FLINCH_BAD_FILE, "scale"},
+        {"nodes/2/rotation", "[0,0,1]", FLINCH_BAD_FILE, "rotation"},
+        {"nodes/3/skin", "'first'", FLINCH_BAD_FILE, "skins"},
+        {"skins/0/joints", "[1]", FLINCH_BAD_FILE, "joint 1"},
+        {"skins/0/joints", "[0,1,2]", FLINCH_BAD_FILE, "inverse bind"},
+        {ATTRIBUTE "WEIGHTS_0", "null", FLINCH_BAD_FILE, "WEIGHTS_0"},
+        {ATTRIBUTE "JOINTS_0", "2", FLINCH_BAD_FILE, "unsigned"},
+        {"accessors/0/count", "5", FLINCH_BAD_FILE, "accessors[0]"},
+        {"accessors/0/byteOffset", "4", FLINCH_BAD_FILE, "accessors[0]"},
+        {"accessors/0/count", "1.5", FLINCH_BAD_FILE, "count"},
+        {"accessors/2/count", "3", FLINCH_BAD_FILE, "accessors[2]"},
+        {"accessors/3/bufferView", "4", FLINCH_BAD_FILE, "vertex"},
+        {"accessors/0/sparse",
+         "{'count':2,'indices':{'bufferView':5,'componentType':5125},'values':{'bufferView':0}}",
+         FLINCH_BAD_FILE, "sparse index"},
+        {"bufferViews/0/byteStride", "4", FLINCH_BAD_FILE, "bufferViews[0]"},
+        {"bufferViews/6/byteLength", "9999", FLINCH_BAD_FILE, "bufferViews[6]"},
+        {"bufferViews/0/extensions",
+         "{'EXT_meshopt_compression':{'buffer':0,'byteLength':40,'count':4,'byteStride':3,'mode':'ATTRIBUTES'"
+         "}}",
+         FLINCH_BAD_FILE, "meshopt"},
+        {"buffers/0/byteLength", "9999", FLINCH_BAD_FILE, "cut short"},
+        {"buffers/0/uri", "'unknown:limb.bin'", FLINCH_UNSUPPORTED, "local path"},
+        {"buffers/0/uri", "'data:;base64,**'", FLINCH_BAD_FILE, "base64"},
+        {"buffers/0/uri", "'limb.bin'", FLINCH_CANNOT_READ, "no folder"},
+        {"animations/0/channels/0/sampler", "1", FLINCH_BAD_FILE, "sampler"},
+        {"animations/0/samplers/0/interpolation", "'CUBICSPLINE'", FLINCH_BAD_FILE, "accessors[6]"},
+        {"accessors/0", "{'componentType':5126,'type':'VEC3','count':2000000000}", FLINCH_OVER_LIMIT,
+         "vertices"},
+        {"accessors/0", "{'componentType':5126,'type':'VEC3','count':16000000}", FLINCH_OVER_LIMIT,
+         "unpacks"},
+        {"accessors/5", "{'componentType':5126,'type':'SCALAR','count':2000000000}", FLINCH_OVER_LIMIT,
+         "unpacks"},
+    };
+    for (int32_t i = 0; i < COUNT_OF(faults); i++) {
+        sample file = sample_limb();
+        sample_set(&file, faults[i].path, "%s", faults[i].value);
+        check_sample_refused(&file, faults[i].status, faults[i].word);
+    }
+    sample file = sample_limb();
+    ((float *)file.data)[4] = NAN;
+    check_sample_refused(&file, FLINCH_BAD_FILE, "NaN");
+}
+
+static void repeat_last(sample *file, const char *list, int32_t times) {
+    json_t *items = json_object_get(file->root, list);
+    for (int32_t i = 0; i < times; i++)
+        json_array_append(items, json_array_get(items, json_array_size(items) - 1));
+}
+
+TEST(shared_data_cannot_multiply_without_limit) {
+    sample file = sample_limb();
+    sample_set(&file, "accessors/0", "{'componentType':5126,'type':'VEC3','count':30000}");
+    sample_set(&file, PRIMITIVE "/attributes", "{'POSITION':0}");
+    sample_set(&file, "scenes", "null");
+    repeat_last(&file, "nodes", 500);
+    check_sample_refused(&file, FLINCH_OVER_LIMIT, "unpacks");
+}
+
+TEST(too_many_joints_or_nodes_are_refused) {
+    for (int i = 0; i < 2; i++) {
+        sample file = sample_limb();
+        sample_set(&file, "nodes/3", "{}");
+        sample_set(&file, "skins", "null");
+        repeat_last(&file, "nodes", i ? FLINCH_MAX_FILE_NODES : FLINCH_MAX_JOINTS);
+        check_sample_refused(&file, FLINCH_OVER_LIMIT, i ? "nodes" : "joints");
+    }
+}
+
+TEST(a_glb_cut_anywhere_says_so) {
+    sample file = sample_limb();
+    flinch_load_def def = flinch_default_load_def(NULL);
+    def.file = sample_glb(&file);
+    while (--def.file.size >= 4)
+        check_refused(&def, FLINCH_BAD_FILE, "cut short");
+    free((void *)def.file.bytes);
+}
+
+TEST(a_mistyped_file_is_called_what_it_is) {
+    static const char *const files[][2] = {
+        {"", "empty"},
+        {"version https://git-lfs.github.com/spec/v1\noid sha256:00\n", "LFS"},
+        {"\n<!DOCTYPE html>", "web page"},
+        {"PK\x03\x04", "ZIP"},
+        {"BLENDER-v300", ".blend"},
+        {"v 0 0 0\n", "not glTF"},
+        {"{\"asset\": {", "cut short"},
+        {"{\n\n\"asset\" 1}", "line 3"},
+        {"Kaydara FBX Binary  ", "FBX"}};
+    flinch_load_def def = flinch_default_load_def("model.glb");
+    check_refused(&def, FLINCH_CANNOT_READ, "No such file");
+    for (int32_t i = 0; i < COUNT_OF(files); i++) {
+        write_file("model.glb", files[i][0], strlen(files[i][0]));
+        check_refused(&def, FLINCH_BAD_FILE, files[i][1]);
+    }
+    char deep[8000] = "{\"a\":";
+    memset(deep + 5, '[', sizeof deep - 5);
+    write_file("model.glb", deep, sizeof deep);
+    check_refused(&def, FLINCH_OVER_LIMIT, "nests");
+    assert_int_equal(truncate("model.glb", FLINCH_MAX_LOAD_BYTES + 1L), 0);
+    check_refused(&def, FLINCH_OVER_LIMIT, "MiB");
+    assert_int_equal(mkfifo("pipe.glb", 0600), 0);
+    def.file.path = "pipe.glb";
+    check_refused(&def, FLINCH_CANNOT_READ, "pipe");
+}
+
+/* With a byte-order mark and CRLF, as an editor on Windows saves it. */
+static void write_gltf(const char *path, const char *uri) {
+    sample file = sample_limb();
+    sample_set(&file, "buffers/0/uri", "'%s'", uri);
+    char text[8192], *json = json_dumps(file.root, 0);
+    write_file(path, text, (size_t)snprintf(text, sizeof text, "\xef\xbb\xbf\r\n%s\r\n", json));
+    free(json);
+    json_decref(file.root);
+}
+
+static void check_loads(const flinch_load_def *def) {
+    flinch_model *model = NULL;
+    flinch_error error = {0};
+    check(flinch_model_load(def, &model, &error) == FLINCH_OK, "%s", error.message);
+    check_limb(model, 0);
+    flinch_model_destroy(model);
+}
+
+TEST(a_data_uri_is_decoded) {
+    sample file = sample_limb();
+    char uri[1024] = "data:application/octet-stream;base64,";
+    char *digit = uri + strlen(uri);
+    for (size_t bit = 0; bit < 8 * file.size; bit += 6) {
+        unsigned pair = (unsigned)file.data[bit / 8] << 8 | file.data[bit / 8 + 1];
+        *digit++ =
+            "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"[pair >> (10 - bit % 8) & 63];
+    }
+    json_decref(file.root);
+    write_gltf("inline.gltf", uri);
+    flinch_load_def def = flinch_default_load_def("inline.gltf");
+    check_loads(&def);
+}
+
+TEST(uris_are_relative_to_the_file_and_can_be_confined) {
+    sample file = sample_limb();
+    assert_int_equal(mkdir("mod", 0700) | mkdir("mod/data", 0700) | mkdir("mod2", 0700), 0);
+    write_file("mod/data/팔 1.bin", file.data, file.size);
+    write_file("mod2/other.bin", file.data, file.size);
+    assert_int_equal(symlink("../mod2/other.bin", "mod/link.bin"), 0);
+    json_decref(file.root);
+
+    char absolute[256];
+    (void)snprintf(absolute, sizeof absolute, "%s/mod2/other.bin", (const char *)*state);
+    const char *uris[] = {"data/%ED%8C%94%201.bin", "data\\\\팔 1.bin", "../mod2/other.bin",
+                          "%2e%2e/mod2/other.bin",  "link.bin",         absolute};
+    flinch_load_def def = flinch_default_load_def("mod/limb.gltf");
+    for (int32_t i = 0; i < COUNT_OF(uris); i++) {
+        write_gltf(def.file.path, uris[i]);
+        def.folder = NULL;
+        check_loads(&def);
+        def.folder = "mod";
+        if (i < 2)
+            check_loads(&def);
+        else
+            check_refused(&def, FLINCH_BAD_FILE, "outside the folder");
+    }
+    write_gltf(def.file.path, "gone.bin");
+    check_refused(&def, FLINCH_CANNOT_READ, "gone.bin");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_fault_in_a_document_is_named),
+        cmocka_unit_test(shared_data_cannot_multiply_without_limit),
+        cmocka_unit_test(too_many_joints_or_nodes_are_refused),
+        cmocka_unit_test(a_glb_cut_anywhere_says_so),
+        cmocka_unit_test(a_mistyped_file_is_called_what_it_is),
+        cmocka_unit_test(a_data_uri_is_decoded),
+        cmocka_unit_test(uris_are_relative_to_the_file_and_can_be_confined),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
