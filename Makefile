@@ -1,0 +1,46 @@
+# Each goal installs what it lacks (scripts/setup) and then runs CMake. See docs/building.md.
+BUILD ?= build
+CMAKE_FLAGS ?=
+export CMAKE_GENERATOR ?= Ninja
+
+.PHONY: all demo test studio package docs abi clean
+
+# The optional parts are built whenever what they need is there, so that goals can share one build folder.
+has = $$(pkg-config --exists $(1) && echo ON || echo OFF)
+define configure
+@scripts/setup $(1)
+@cmake -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS) \
+	-DFLINCH_BUILD_JOLT=$$(scripts/setup --has-jolt && echo ON || echo OFF) \
+	-DFLINCH_BUILD_ODE=$(call has,ode) -DFLINCH_BUILD_TESTS=$(call has,cmocka) \
+	-DFLINCH_BUILD_STUDIO=$(call has,sdl2 imgui) -DFLINCH_BUILD_EXAMPLES=$(call has,sdl2 ode)
+endef
+
+all:
+	$(call configure,package)
+	cmake --build $(BUILD)
+
+demo studio:
+	$(call configure,$@)
+	cmake --build $(BUILD) --target flinch_command
+	$(BUILD)/flinch $@
+
+test:
+	$(call configure,test)
+	cmake --build $(BUILD)
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(nproc)
+
+package: all
+	cd $(BUILD) && cpack
+
+docs:
+	@scripts/setup docs
+	@mkdir -p $(BUILD)
+	FLINCH_REFERENCE=$(BUILD)/reference doxygen docs/Doxyfile
+	@echo "The API reference is in $(BUILD)/reference/index.html"
+
+abi:
+	@scripts/setup abi
+	.ci/stages/abi --record
+
+clean:
+	rm -rf $(BUILD) build-ci

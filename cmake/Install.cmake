@@ -1,0 +1,95 @@
+# cmake --install and cpack. The installed tree can be moved: nothing in it names its prefix.
+set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where libraries go, under the prefix")
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/flinch)
+set(jolt_dir ${CMAKE_INSTALL_LIBDIR}/flinch)
+file(RELATIVE_PATH pc_to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
+
+# Installs a static library, a shared twin made of the same objects, and a pkg-config file.
+# `static_libs` is what a static link needs beside it.
+function(flinch_install_library target name description static_libs)
+    add_library(${target}_shared SHARED $<TARGET_OBJECTS:${target}>)
+    get_target_property(libraries ${target} LINK_LIBRARIES)
+    get_target_property(defines ${target} INTERFACE_COMPILE_DEFINITIONS)
+    list(REMOVE_ITEM libraries flinch)
+    target_link_libraries(${target}_shared PRIVATE ${libraries})
+    target_link_options(${target}_shared PRIVATE LINKER:--version-script=${flinch_SOURCE_DIR}/cmake/exports.map)
+    set_target_properties(${target}_shared PROPERTIES OUTPUT_NAME ${target} EXPORT_NAME ${name}
+        VERSION ${flinch_VERSION} SOVERSION ${flinch_VERSION_MAJOR} INSTALL_RPATH "$ORIGIN;$ORIGIN/flinch")
+    if(NOT target STREQUAL flinch)
+        target_link_libraries(${target}_shared PUBLIC flinch_shared)
+        set(requires flinch)
+    endif()
+    if(defines)
+        target_compile_definitions(${target}_shared INTERFACE ${defines})
+        list(TRANSFORM defines PREPEND " -D" OUTPUT_VARIABLE cflags)
+        list(JOIN cflags "" cflags)
+    endif()
+    install(TARGETS ${target}_shared EXPORT flinch INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(TARGETS ${target})
+
+    string(REPLACE _ - pc_name ${target})
+    configure_file(cmake/flinch.pc.in ${pc_name}.pc @ONLY)
+    install(FILES ${flinch_BINARY_DIR}/${pc_name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+flinch_install_library(flinch flinch "Characters that react to being hit" -lm)
+set_target_properties(flinch PROPERTIES EXPORT_NAME flinch_static)
+install(TARGETS flinch EXPORT flinch INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(FLINCH_BUILD_IO)
+    find_package(meshoptimizer CONFIG REQUIRED)
+    flinch_install_library(flinch_io io "glTF, FBX and profiles for Flinch" "-ljansson -lassimp -lmeshoptimizer")
+endif()
+if(FLINCH_BUILD_ODE)
+    find_package(Threads REQUIRED)
+    flinch_install_library(flinch_ode ode "Flinch's ragdolls on ODE" "-lode -pthread")
+endif()
+if(FLINCH_BUILD_JOLT)
+    flinch_install_library(flinch_jolt jolt "Flinch's ragdolls on Jolt" "-L\${libdir}/flinch -lJolt -lstdc++")
+endif()
+if(TARGET flinch::jolt_sdk)
+    # No distribution has this Jolt, so it goes along, out of the way of any other, without its debug data.
+    add_custom_command(OUTPUT stripped/libJolt.so DEPENDS ${flinch_BINARY_DIR}/jolt/libJolt.so
+        COMMAND ${CMAKE_COMMAND} -E make_directory stripped
+        COMMAND ${CMAKE_STRIP} --strip-unneeded -o stripped/libJolt.so jolt/libJolt.so)
+    add_custom_target(flinch_stripped_jolt ALL DEPENDS stripped/libJolt.so)
+    install(FILES ${flinch_BINARY_DIR}/stripped/libJolt.so DESTINATION ${jolt_dir})
+    install(DIRECTORY ${FLINCH_JOLT_ROOT}/include/Jolt DESTINATION ${jolt_dir}/include)
+    install(FILES cmake/FlinchJolt.cmake DESTINATION ${package_dir})
+    file(READ LICENSE mit)
+    string(REGEX REPLACE "Copyright[^\n]*" "Copyright 2021 Jorrit Rouwe" mit "${mit}")
+    file(WRITE ${flinch_BINARY_DIR}/LICENSE.Jolt "${mit}")
+    install(FILES ${flinch_BINARY_DIR}/LICENSE.Jolt TYPE DOC)
+endif()
+if(FLINCH_BUILD_APP)
+    file(RELATIVE_PATH bin_to_jolt /${CMAKE_INSTALL_BINDIR} /${jolt_dir})
+    set_target_properties(flinch_command PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_jolt})
+    install(TARGETS flinch_command)
+    # The command has this font built in.
+    install(FILES /usr/share/doc/fonts-dejavu-core/copyright TYPE DOC RENAME LICENSE.DejaVu OPTIONAL)
+endif()
+
+install(DIRECTORY include/flinch TYPE INCLUDE)
+install(DIRECTORY shaders schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/flinch)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN Doxyfile EXCLUDE)
+
+install(EXPORT flinch NAMESPACE flinch:: FILE flinch-targets.cmake DESTINATION ${package_dir})
+configure_package_config_file(cmake/flinch-config.cmake.in flinch-config.cmake
+    INSTALL_DESTINATION ${package_dir} PATH_VARS jolt_dir)
+write_basic_package_version_file(flinch-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${flinch_BINARY_DIR}/flinch-config.cmake ${flinch_BINARY_DIR}/flinch-config-version.cmake
+    DESTINATION ${package_dir})
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The Flinch project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Montages, ragdoll blending and contact dents for game characters")
+set(CPACK_PACKAGE_DESCRIPTION "The flinch command, and the libraries and headers for games.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# OpenGL is loaded at run time, where dpkg-shlibdeps does not see it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1-mesa-dri")
+include(CPack)
