@@ -18,8 +18,8 @@ struct flinch_jolt_attach_def {
     /** The layer of ragdoll bodies. What it collides with is the scenery; let it collide with itself. */
     JPH::ObjectLayer layer = 0;
     flinch_dvec3 origin = {0, 0, 0}; /**< where the system's zero lies in Flinch's world */
-    /** Which Flinch collision group one of the game's bodies is in, or 0 for none. If NULL, it is the GroupID.
-     * Called from Jolt's jobs.
+    /** Which Flinch collision group one of the game's bodies is in, or 0 for none. If NULL, it is the
+     * GroupID. Called from Jolt's jobs.
      *
      * Jolt asks only one body of a pair, so a GroupFilter of the game's own must pass the question on:
      * `if (b.GetGroupID() == FLINCH_JOLT_GROUP_ID) return b.CanCollide(a);` */

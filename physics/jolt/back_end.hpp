@@ -20,8 +20,8 @@ struct BackEnd {
     Host host;
     JPH::Array<std::unique_ptr<Ragdoll>> slots;
     int32_t max_slots = 1 << 16, bodies_left = INT32_MAX;
-    /* In a system of our own, body ids go by slot: Jolt orders contacts by id, and a rollback must repeat that
-     * order though slots have been rebuilt since. */
+    /* In a system of our own, body ids go by slot: Jolt orders contacts by id, and a rollback must repeat
+     * that order though slots have been rebuilt since. */
     uint32_t first_id = 0;
 };
 

@@ -69,7 +69,8 @@ private:
     const Host &host;
     const uint32_t base_id;
     JPH::Ref<Filter> filter;
-    JPH::RefConst<JPH::Shape> nothing; // a kinematic body's shape: no filter or query of the game's can meet it
+    JPH::RefConst<JPH::Shape>
+        nothing; // a kinematic body's shape: no filter or query of the game's can meet it
     JPH::Array<Part> parts;
     JPH::StaticArray<JPH::BodyID, FLINCH_MAX_BODIES> ids;
     JPH::StaticArray<JPH::Constraint *, FLINCH_MAX_BODIES> joints;

@@ -1,4 +1,5 @@
-/* The Jolt back end inside a game that sets up Jolt, and owns and steps its PhysicsSystem on several threads. */
+/* The Jolt back end inside a game that sets up Jolt, and owns and steps its PhysicsSystem on several threads.
+ */
 #include "flinch/jolt.h"
 #include "flinch/jolt_attach.hpp"
 
@@ -22,7 +23,12 @@ using namespace JPH;
 
 namespace {
 
-enum : ObjectLayer { EFFECTS, LEVEL, RAGDOLLS, LAYER_COUNT };
+enum : ObjectLayer {
+    EFFECTS,
+    LEVEL,
+    RAGDOLLS,
+    LAYER_COUNT
+};
 
 struct Layers {
     Layers() {
