@@ -5,6 +5,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/flinch)
 set(jolt_dir ${CMAKE_INSTALL_LIBDIR}/flinch)
+set(shader_dir ${CMAKE_INSTALL_DATADIR}/flinch/shaders)
 file(RELATIVE_PATH pc_to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
 
 # Installs a static library, a shared twin made of the same objects, and a pkg-config file.
@@ -78,7 +79,7 @@ install(DIRECTORY docs examples TYPE DOC PATTERN Doxyfile EXCLUDE)
 
 install(EXPORT flinch NAMESPACE flinch:: FILE flinch-targets.cmake DESTINATION ${package_dir})
 configure_package_config_file(cmake/flinch-config.cmake.in flinch-config.cmake
-    INSTALL_DESTINATION ${package_dir} PATH_VARS jolt_dir)
+    INSTALL_DESTINATION ${package_dir} PATH_VARS jolt_dir shader_dir)
 write_basic_package_version_file(flinch-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${flinch_BINARY_DIR}/flinch-config.cmake ${flinch_BINARY_DIR}/flinch-config-version.cmake
     DESTINATION ${package_dir})

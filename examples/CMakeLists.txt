@@ -8,6 +8,7 @@ if(PROJECT_IS_TOP_LEVEL)
     enable_testing()
 else()
     set(FLINCH_COMMAND flinch_command)
+    set(FLINCH_SHADER_DIR ${flinch_SOURCE_DIR}/shaders)
 endif()
 
 # The examples take any character; this gives them one.
