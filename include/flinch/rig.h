@@ -45,7 +45,7 @@ typedef struct flinch_rig_info {
     int32_t idle_clip; /**< the shortest-named with "idle" in its name, else Flinch's own, else FLINCH_NONE */
     int32_t body_count;
     bool humanoid;
-    float height;        /**< of the whole mesh in the rest pose */
+    float height;        /**< of the whole mesh in the rest pose; with no mesh, judged from the joints */
     float mass;          /**< at scale 1 */
     flinch_vec3 forward; /**< the way that the rest pose faces, in model space; level */
     uint64_t reserved[12];

@@ -49,9 +49,13 @@ static cloud gather(const body_plan *plan, int32_t index, cloud room) {
     const survey *body = plan->body;
     room.count = 0;
     for (const skin_sample *s = body->samples; s && s < body->samples + body->sample_count; s++) {
+        if (plan->rig->joint_bodies[s->joint] != index)
+            continue;
         bool worn =
             body->joints[s->joint].accessory && !body->joints[plan->rig->bodies[index].joint].accessory;
-        if (plan->rig->joint_bodies[s->joint] == index && !worn)
+        bool neck =
+            plan->roles[index] == FLINCH_ROLE_CHEST && s->joint == plan->rig->role_joints[FLINCH_ROLE_NECK];
+        if (!worn && !neck)
             room.points[room.count++] = v3_sub(s->at, plan->rig->bodies[index].origin);
     }
     return room;
@@ -206,7 +210,7 @@ static capsule fit_skin(const body_plan *plan, int32_t index, cloud *skin) {
 /* With no skin: a person's build, or for any other body a thickness that suits its length. */
 static capsule guess(const body_plan *plan, int32_t index) {
     static const float radii[FLINCH_ROLE_COUNT] = {
-        0.062f, 0.058f, 0.064f, 0.033f, 0.055f, 0.028f, 0.023f, 0.02f, [FLINCH_ROLE_UPPER_LEG_L] = 0.044f,
+        0.063f, 0.06f, 0.066f, 0.033f, 0.055f, 0.028f, 0.023f, 0.02f, [FLINCH_ROLE_UPPER_LEG_L] = 0.044f,
         0.031f, 0.023f};
     const rig_body *body = &plan->rig->bodies[index];
     int32_t role = left_role(plan->roles[index]), parent = body->shape.parent;

@@ -4,7 +4,7 @@
 #include "rigging/reactions.h"
 
 /* A get-up that ends turned by less than this is left to its blend-out. */
-#define NOTICED_YAW radians(15)
+#define NOTICED_YAW radians(25)
 
 static bool mentions_idle(const char *name) {
     for (; *name; name++) {

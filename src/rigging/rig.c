@@ -10,6 +10,9 @@
 #include <stdatomic.h>
 #endif
 
+/* A person's head joint is at about this share of their height. */
+#define HEAD_JOINT_RISE 0.88f
+
 /* Apart from the rig, which its users see as const. */
 struct rig_users {
 #ifdef _MSC_VER
@@ -52,12 +55,16 @@ static flinch_status check_model(const flinch_model *model, flinch_error *error)
 }
 
 /* A humanoid's profile lists the roles that it lacks too, or they would be looked for again. */
-static flinch_status take_roles(flinch_rig *rig, const survey *body, const flinch_profile *profile,
+static flinch_status take_roles(flinch_rig *rig, survey *body, const flinch_profile *profile,
                                 flinch_error *error) {
     role_map roles;
     TRY(flinch_roles_find(body, profile, &roles, error));
     flinch_role_def *defs = ARENA_NEW(&rig->memory, flinch_role_def, FLINCH_ROLE_COUNT);
     TRY(check_arena(&rig->memory, error));
+    if (roles.humanoid && !rig->info.mesh)
+        body->height = max_f(body->height, (joint_at(body, roles.joints[FLINCH_ROLE_HEAD]).y - body->floor) /
+                                               HEAD_JOINT_RISE);
+    rig->info.height = body->height;
     rig->info.humanoid = roles.humanoid;
     rig->info.forward = roles.forward;
     rig->profile.roles = defs;
@@ -94,7 +101,7 @@ static flinch_status build(flinch_rig *rig, const flinch_model *model, const fli
     survey body;
     TRY(flinch_survey_make(&body, model, scratch, error));
     rig->joint_count = body.joint_count;
-    rig->info = (flinch_rig_info){.skeleton = model->skeleton, .mesh = model->mesh, .height = body.height};
+    rig->info = (flinch_rig_info){.skeleton = model->skeleton, .mesh = model->mesh};
     rig->profile.tuning = profile->tuning;
     rig->users = ARENA_NEW(&rig->memory, struct rig_users, 1);
     TRY(take_roles(rig, &body, profile, error));

@@ -121,7 +121,11 @@ static void pick_leg(const survey *body, const chain *run, vec3 middle, int32_t 
 }
 
 /* From the midline to the fingertips, shoulder, elbow and wrist lie near these fractions of the way. */
-static void pick_arm(const survey *body, const chain *run, vec3 middle, int32_t *picked) {
+static void pick_arm(const survey *body, chain *run, vec3 middle, int32_t *picked) {
+    /* A sharp turn past the wrist leads to what the hand holds. */
+    for (int32_t i = 3; i + 1 < run->count; i++)
+        if (v3_dot(bone_direction(body, run, i - 1), bone_direction(body, run, i)) < 0.5f)
+            run->count = i + 1;
     static const float usual[LIMB_ROLES] = {0.2f, 0.48f, 0.76f};
     float along[MAX_CHAIN], length = 0, least = INFINITY;
     for (int32_t i = 0; i < run->count; i++) {
@@ -138,8 +142,11 @@ static void pick_arm(const survey *body, const chain *run, vec3 middle, int32_t 
             for (int32_t c = b + 1; c < run->count; c++) {
                 vec3 off = v3(along[a] / length - usual[0], along[b] / length - usual[1],
                               along[c] / length - usual[2]);
-                if (v3_length(off) < least) {
-                    least = v3_length(off);
+                /* Upper arm and forearm are alike, in length and in how many joints they have. */
+                float cost = v3_length(off) + 0.05f * (float)abs(c - 2 * b + a) +
+                             0.5f * fabsf(along[c] - 2 * along[b] + along[a]) / length;
+                if (cost < least) {
+                    least = cost;
                     picked[0] = run->joints[a];
                     picked[1] = run->joints[b];
                     picked[2] = run->joints[c];
@@ -226,20 +233,27 @@ static int32_t find_crown(const survey *body, const int32_t *joints) {
     return crown;
 }
 
-/* From the crown down to the chest, the head is the joint that owns the most skin. With no skin, it is the
- * second joint up, after the neck. */
+/* From the shoulders up to the crown, the head is the first joint after the neck that owns much of the skin.
+ */
 void flinch_head_by_shape(const survey *body, role_map *roles) {
-    int32_t head = FLINCH_NONE, above = FLINCH_NONE;
-    float shoulders = pair_middle(body, roles->joints, FLINCH_ROLE_UPPER_ARM_L).y;
-    for (int32_t j = find_crown(body, roles->joints);
-         j != FLINCH_NONE && !hangs_from(body, roles->joints[FLINCH_ROLE_UPPER_ARM_L], j) &&
-         joint_at(body, j).y > shoulders - 0.05f * body->height;
+    chain run = {{0}, 0};
+    float shoulders = pair_middle(body, roles->joints, FLINCH_ROLE_UPPER_ARM_L).y, most = 0;
+    for (int32_t j = find_crown(body, roles->joints); j != FLINCH_NONE && run.count < MAX_CHAIN;
          j = body->parents[j]) {
-        if (head == FLINCH_NONE || (body->sample_count && body->joints[j].own > body->joints[head].own))
-            head = j;
-        else if (!body->sample_count)
-            head = above;
-        above = j;
+        if (joint_at(body, j).y < shoulders - 0.05f * body->height ||
+            hangs_from(body, roles->joints[FLINCH_ROLE_UPPER_ARM_L], j))
+            break;
+        run.joints[run.count++] = j;
+        most = max_f(most, body->sample_count ? body->joints[j].own : 0);
     }
-    role_offer(roles, FLINCH_ROLE_HEAD, head, FLINCH_ROLE_SOURCE_SHAPE, 0.7f);
+    int32_t head = run.count - 1;
+    while (head > 0 && body->joints[run.joints[head]].own < (head == run.count - 1 ? 1 : 0.35f) * most)
+        head--;
+    /* With no skin: the second joint up, unless that only marks the top of the head. */
+    if (!body->sample_count && head > 0 &&
+        (head > 1 ||
+         joint_at(body, run.joints[0]).y - joint_at(body, run.joints[1]).y < 0.09f * body->height))
+        head--;
+    if (run.count)
+        role_offer(roles, FLINCH_ROLE_HEAD, run.joints[head], FLINCH_ROLE_SOURCE_SHAPE, 0.7f);
 }

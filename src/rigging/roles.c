@@ -40,7 +40,10 @@ static flinch_status take_model(const survey *body, role_map *roles, flinch_erro
 
 static bool has_limbs(const survey *body, const int32_t *joints) {
     for (int32_t upper = FLINCH_ROLE_UPPER_ARM_L; upper < FLINCH_ROLE_COUNT; upper += LIMB_ROLES)
-        if (!hangs_from(body, joints[upper + 1], joints[upper]))
+        if (!hangs_from(body, joints[upper + 1], joints[upper]) ||
+            (upper >= FLINCH_ROLE_UPPER_LEG_L &&
+             (hangs_from(body, joints[upper], joints[FLINCH_ROLE_UPPER_ARM_L]) ||
+              hangs_from(body, joints[upper], joints[FLINCH_ROLE_UPPER_ARM_R]))))
             return false;
     return true;
 }
