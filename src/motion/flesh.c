@@ -40,15 +40,16 @@ static vec3 rest_vertex(const flinch_mesh_def *mesh, const mat3x4 *joints, int32
     return sum;
 }
 
-/* A sword is carried by the hand, but no one leans on its tip. */
-static bool is_prop(const physique *body, int32_t part, vec3 offset) {
+/* A sword is carried by the hand, but no one leans on its tip. Gives that hand's side, or FLINCH_NONE. */
+static int32_t prop_side(const physique *body, int32_t part, vec3 offset) {
     for (int32_t side = LEFT; side <= RIGHT; side++)
-        if (part == body->arms[side].end)
-            return v3_length(offset) > 0.6f * limb_length(&body->arms[side]);
-    return false;
+        if (part == body->arms[side].end && v3_length(offset) > 0.6f * limb_length(&body->arms[side]))
+            return side;
+    return FLINCH_NONE;
 }
 
-static void add_mesh(const motion_def *def, physique *body, const int8_t *joint_parts, extents *reached) {
+static void add_mesh(const motion_def *def, physique *body, const int8_t *joint_parts) {
+    extents reached[MAX_PARTS + 2] = {0};
     const flinch_mesh_def *mesh = flinch_mesh_data(def->mesh);
     const mat3x4 *joints = flinch_skeleton_rest_matrices(def->skeleton);
     for (int32_t vertex = 0; vertex < mesh->vertex_count; vertex += mesh->vertex_count / MOST_SAMPLES + 1) {
@@ -57,7 +58,10 @@ static void add_mesh(const motion_def *def, physique *body, const int8_t *joint_
         if (index == FLINCH_NONE)
             continue;
         vec3 offset = v3_sub(to_body_space(body, rest_vertex(mesh, joints, vertex)), body->parts[index].rest);
-        if (!is_prop(body, index, offset))
+        int32_t side = prop_side(body, index, offset);
+ if (side != FLINCH_NONE)
+ add_point(&body->props[side], &reached[MAX_PARTS + side], offset);
+ else
             add_point(&body->parts[index], &reached[index], offset);
     }
 }
@@ -113,9 +117,9 @@ static void drop_repeats(body_part *part) {
 }
 
 void flinch_physique_add_flesh(const motion_def *def, physique *body, const int8_t *joint_parts) {
-    extents reached[MAX_PARTS] = {0};
+    
     if (def->mesh)
-        add_mesh(def, body, joint_parts, reached);
+        add_mesh(def, body, joint_parts);
     guess_the_rest(body, def->mesh != NULL);
     for (int32_t i = 0; i < body->part_count; i++)
         drop_repeats(&body->parts[i]);

@@ -6,6 +6,8 @@
 #define FOREARM_TWIST 0.4f   /* the share of the hand's twist that the forearm takes */
 #define CLAVICLE_SWING 0.13f /* the share of the arm's swing that the clavicle takes */
 #define ANKLE_DROOP 0.7f     /* radians */
+#define SOFT_REACH 0.96f
+#define SOFT_RANGE 0.032f
 #define LIFTING_PASSES 5
 
 /* The circle on which the knee or elbow can be. */
@@ -91,22 +93,25 @@ static float place_foot(const physique *body, const body_limb *leg, const foot_g
 /* A foot that passes under the hip needs room, or the knee would have to flip round it. */
 static float cramp(const body_limb *leg, vec3 hip, vec3 ankle) {
     vec3 gap = v3_scale(v3_sub(hip, ankle), 1 / limb_length(leg));
-    return limb_length(leg) * (0.3f - 2.2f * (gap.x * gap.x + gap.z * gap.z) - gap.y);
+    return limb_length(leg) * (0.27f - 1.8f * (gap.x * gap.x + gap.z * gap.z) - gap.y);
 }
 
 float flinch_posture_reach_leg(const physique *body, const body_limb *leg, const foot_goal *goal,
                                posture *pose) {
     vec3 hip = carried_position(body, pose, leg->upper, 0), ankle = goal->ankle;
+ float depth = 0;
     for (int32_t pass = 0; pass < LIFTING_PASSES; pass++) {
         chain c = chain_to(leg, hip, ankle);
         vec3 points = v3_unit_or(v3_cross(c.along, v3(1, 0, 0)), v3(0, 0, 1));
         place_bones(leg, &c, quat_rotate(quat_about(c.along, -goal->splay * leg->outward), points), pose);
-        float depth = place_foot(body, leg, goal, pose);
-        if (depth < 1e-4f * body->leg_scale)
+        depth = place_foot(body, leg, goal, pose);
+        if (depth < CLOSE_ENOUGH * body->leg_scale)
             break;
         ankle.y += depth;
     }
-    return max_f(middle_depth(body, leg, pose), cramp(leg, hip, ankle));
+    /* The seat gives a little. */
+ float seat = rise_needed(body, pose, leg->upper, leg->upper, leg->lower) - 0.007f * body->leg_scale;
+ return max_f(max_f(seat, middle_depth(body, leg, pose)), max_f(depth, cramp(leg, hip, ankle)));
 }
 
 /* The clavicle follows the arm a little. */
@@ -135,22 +140,42 @@ static void twist_forearm(const body_limb *arm, posture *pose) {
     pose->turns[arm->lower] = quat_mul(pose->turns[arm->lower], quat_about(axis, FOREARM_TWIST * twist));
 }
 
-void flinch_posture_reach_arm(const physique *body, const body_limb *arm, const hand_goal *goal,
-                              posture *pose) {
+/* The wrist turns to keep what the hand holds out of the floor, unless the hand is bearing weight. */
+static quat tip_prop(const body_part *prop, vec3 wrist, quat turn, float freedom) {
+    for (int32_t pass = 0; prop->hull_count && pass < LIFTING_PASSES; pass++) {
+        vec3 tip = lowest_flesh(prop, turn);
+        float depth = max_f(-wrist.y - tip.y, 0);
+        turn = quat_mul(quat_exp(lever_turn(v3(0, 0, 0), tip, v3(0, depth * freedom, 0))), turn);
+    }
+    return turn;
+}
+
+/* An elbow moves ever faster as its arm straightens, so the last of the reach is eased away. */
+static vec3 soft_reach(const body_limb *arm, vec3 shoulder, vec3 wrist) {
+    float reach = v3_distance(shoulder, wrist) / limb_length(arm);
+    if (reach <= SOFT_REACH)
+        return wrist;
+    float eased = SOFT_REACH + SOFT_RANGE * tanhf((reach - SOFT_REACH) / SOFT_RANGE);
+    return v3_lerp(shoulder, wrist, eased / reach);
+}
+
+void flinch_posture_reach_arm(const physique *body, int32_t side, const hand_goal *goal, posture *pose) {
+    const body_limb *arm = &body->arms[side];
     quat chest = pose->turns[body->chest];
-    vec3 wrist = goal->wrist, shoulder = place_shoulder(body, arm, wrist, pose);
+    vec3 shoulder = place_shoulder(body, arm, goal->wrist, pose), wrist = soft_reach(arm, shoulder, goal->wrist);
     for (int32_t pass = 0; pass < LIFTING_PASSES; pass++) {
         chain c = chain_to(arm, shoulder, wrist);
         vec3 points = elbow_direction(chest, c.along, goal->splay * arm->outward);
         place_bones(arm, &c, points, pose);
         float rise = middle_depth(body, arm, pose);
         if (rise > 0)
-            place_bones(arm, &c, swing_up(&c, points, rise, quat_rotate(chest, v3(arm->outward, 0, 0))),
-                        pose);
-        pose->turns[arm->end] = quat_slerp(pose->turns[arm->lower], goal->turn, goal->flat);
-        twist_forearm(arm, pose);
+            place_bones(arm, &c, swing_up(&c, points, rise, quat_rotate(chest, v3(arm->outward, 0, 0))), pose);
+        quat turn = goal->flat > 0 ? quat_slerp(pose->turns[arm->lower], goal->turn, goal->flat) : pose->turns[arm->lower];
+        pose->turns[arm->end] = tip_prop(&body->props[side], c.end, turn, 1 - goal->grip);
+        if (goal->flat > 0)
+            twist_forearm(arm, pose);
         float depth = end_depth(body, arm, pose, 0);
-        if (depth < 1e-4f * body->leg_scale)
+        if (depth < CLOSE_ENOUGH * body->leg_scale)
             break;
         wrist.y += depth;
     }

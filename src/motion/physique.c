@@ -70,16 +70,21 @@ static int32_t child_toward(const survey *s, int32_t joint, vec3 direction, floa
     return best;
 }
 
-/* With no hand or foot, the limb ends at a marker joint, or carries on as far again. */
+/* With no hand or foot, the limb ends at the furthest joint that hangs from it, or carries on as far again. */
 static int32_t add_missing_end(const survey *s, const body_limb *limb, bool is_leg) {
     const body_part *lower = &s->body->parts[limb->lower];
-    vec3 bone = v3_sub(lower->rest, s->body->parts[limb->upper].rest);
-    int32_t marker = child_toward(s, lower->joint, v3_unit_or(bone, v3(0, -1, 0)), 0.6f * v3_length(bone));
-    vec3 end = v3_add(lower->rest, bone);
-    if (marker != FLINCH_NONE)
-        end = joint_rest(s->def, s->body, marker);
-    else if (is_leg && lower->rest.y > 0.3f * v3_length(bone))
+    vec3 bone = v3_sub(lower->rest, s->body->parts[limb->upper].rest), end = v3_add(lower->rest, bone);
+    if (is_leg && lower->rest.y > 0.3f * v3_length(bone))
         end = v3(lower->rest.x, 0.15f * lower->rest.y, lower->rest.z);
+    float furthest = 0.6f * v3_length(bone);
+    for (int32_t joint = lower->joint + 1; lower->joint != FLINCH_NONE && joint < s->joint_count; joint++) {
+        vec3 at = joint_rest(s->def, s->body, joint);
+        bool counts = is_leg ? s->parents[joint] == lower->joint : hangs_from(s, joint, lower->joint);
+        if (counts && v3_distance(at, lower->rest) > furthest) {
+            furthest = v3_distance(at, lower->rest);
+            end = at;
+        }
+    }
     return add_point(s, end, limb->lower);
 }
 
@@ -115,23 +120,42 @@ static void add_arm(const survey *s, body_limb *arm, const int32_t joints[3]) {
     add_bones(s, arm, joints, has_clavicle ? arm->extra : s->body->chest, false);
 }
 
-/* The toes are the foot's child if that is the ball, and not a marker at the tip. */
+/* The toes are the foot's foremost child. */
 static void add_leg(const survey *s, body_limb *leg, const int32_t joints[3]) {
     add_bones(s, leg, joints, 0, true);
     int32_t toes = child_toward(s, joints[2], v3(0, 0, 1), 0.05f * limb_length(leg));
     leg->extra = toes == FLINCH_NONE ? FLINCH_NONE : add_joint(s, toes, leg->end);
 }
 
+/* The pitch, within a radian, that lays the longest stretch of the foot on the floor. */
+static float sole_pitch(const body_part *foot) {
+    float best = 0, longest = 0;
+    for (int32_t degrees = -56; degrees <= 56; degrees += 2) {
+        float pitch = radians((float)degrees);
+        vec3 ahead = hull_support(foot, v3(0, -cosf(pitch + 0.03f), sinf(pitch + 0.03f)));
+        vec3 behind = hull_support(foot, v3(0, -cosf(pitch - 0.03f), sinf(pitch - 0.03f)));
+        float length = hypotf(ahead.y - behind.y, ahead.z - behind.z);
+        best = length > longest ? atan2f(ahead.y - behind.y, ahead.z - behind.z) : best;
+        longest = max_f(longest, length);
+    }
+    return best;
+}
+
+/* Feet are taken to be flat at rest, unless the rest pose is caught in mid-stride. */
 static void measure_foot(const physique *body, body_limb *leg) {
     const body_part *foot = &body->parts[leg->end];
-    leg->sole = hull_extent(foot, v3(0, -1, 0));
-    leg->ball = hull_support(foot, v3(0, -1, 0.6f));
+    float step = body->parts[body->legs[LEFT].end].rest.y - body->parts[body->legs[RIGHT].end].rest.y;
+    leg->level = fabsf(step) > 0.05f * limb_length(leg) ? sole_pitch(foot) : 0;
+    quat tilt = quat_about(v3(-1, 0, 0), leg->level);
+    vec3 down = quat_rotate(tilt, v3(0, -1, 0));
+    leg->sole = hull_extent(foot, down);
+    leg->ball = hull_support(foot, quat_rotate(tilt, v3(0, -1, 0.6f)));
     if (leg->extra != FLINCH_NONE) {
         const body_part *toes = &body->parts[leg->extra];
         leg->ball = v3_sub(toes->rest, foot->rest);
-        leg->sole = max_f(leg->sole, hull_extent(toes, v3(0, -1, 0)) - leg->ball.y);
+        leg->sole = max_f(leg->sole, hull_extent(toes, down) + v3_dot(leg->ball, down));
     }
-    leg->heel = hull_support(foot, v3(0, -1, -0.2f));
+    leg->heel = hull_support(foot, quat_rotate(tilt, v3(0, -1, -0.2f)));
     float hip = fabsf(body->parts[leg->upper].rest.x), inner = hull_extent(foot, v3(-leg->outward, 0, 0));
     leg->spread = max_f(hip, inner + 0.03f * body->leg_scale) - SCORE_HIP * body->leg_scale;
 }

@@ -32,6 +32,7 @@ typedef struct body_limb {
     /* Legs: from the ankle to what the foot rolls over, and to the floor. */
     vec3 heel, ball;
     float sole;
+    float level; /* the pitch that lays the foot flat */
     /* How much further out than the score says it must be, to clear the body: a leg in metres, an arm in
      * radians. */
     float spread;
@@ -49,6 +50,7 @@ typedef struct physique {
     body_part parts[MAX_PARTS];
     int32_t part_count, chest, head;
     body_limb arms[2], legs[2];
+    body_part props[2]; /* what each hand holds: only a hull, which may be empty */
     vec3 hips;
     float leg_scale; /* against the score's body */
     knuckle knuckles[MAX_KNUCKLES];

@@ -3,9 +3,9 @@
 #include "motion/posture.h"
 
 #define LEG_REACH 0.997f /* the most of its length that a standing leg gives */
-#define ARM_REACH 0.98f
+#define ARM_REACH 0.955f
 #define MOST_TOES_BEND 1.1f /* radians */
-#define SETTLING_PASSES 4
+#define SETTLING_PASSES 8
 
 typedef struct trunk_pose {
     vec3 hips;
@@ -50,12 +50,6 @@ static void place_trunk(const physique *body, const trunk_pose *trunk, posture *
     }
 }
 
-/* The turn about a pivot that moves a point by about `shift`, as a rotation vector. */
-static vec3 lever_turn(vec3 pivot, vec3 point, vec3 shift) {
-    vec3 lever = v3_sub(point, pivot);
-    return v3_scale(v3_cross(lever, shift), 1 / max_f(v3_dot(lever, lever), 1e-12f));
-}
-
 static void tilt_trunk(const physique *body, trunk_pose *trunk, vec3 turn, posture *pose) {
     trunk->pelvis = quat_mul(quat_exp(turn), trunk->pelvis);
     place_trunk(body, trunk, pose);
@@ -64,13 +58,13 @@ static void tilt_trunk(const physique *body, trunk_pose *trunk, vec3 turn, postu
 /* The neck takes some of the head's depth; the whole trunk is then levered out about the hips. */
 static bool lift_trunk(const physique *body, trunk_pose *trunk, posture *pose) {
     bool moved = false;
-    for (int32_t i = body->head; i >= 0; i--) {
+    for (int32_t i = 0; i <= body->head; i++) {
         float depth = depth_under(body, pose, i, 0);
-        if (depth <= 0)
+        if (depth < CLOSE_ENOUGH * body->leg_scale)
             continue;
         vec3 middle = v3_add(pose->at[i], lowest_flesh(&body->parts[i], pose->turns[i]));
         float from_hips = v3_length(v3_flatten(v3_sub(pose->at[i], trunk->hips), up));
-        float levered = i ? ease(from_hips / max_f(body->parts[i].hull_radius, 1e-9f) - 0.5f) : 0;
+        float levered = i ? ease(from_hips / max_f(body->parts[i].hull_radius, 1e-9f) - 0.8f) : 0;
         if (i == body->head) {
             vec3 nod = lever_turn(pose->at[body->chest + 1], middle, v3(0, 0.3f * depth, 0));
             trunk->head = v3_add(trunk->head, quat_rotate(quat_inverse(pose->turns[body->chest]), nod));
@@ -98,14 +92,15 @@ static int32_t played_side(const performance *act, int32_t side, float *time) {
 
 /* From where a foot's ankle is when it is flat to where it is once rolled over its heel or ball. */
 static vec3 rolled_ankle(const physique *body, const body_limb *leg, float pitch, float toes_bend) {
-    quat turn = quat_about(v3(1, 0, 0), pitch);
     vec3 pivot = pitch > 0 ? leg->ball : leg->heel;
+    pitch += leg->level;
+    quat turn = quat_about(v3(1, 0, 0), pitch), flat = quat_about(v3(1, 0, 0), leg->level);
     float height = -lowest_flesh(&body->parts[leg->end], turn).y;
     if (leg->extra != FLINCH_NONE) {
         vec3 toe = lowest_flesh(&body->parts[leg->extra], quat_about(v3(1, 0, 0), pitch - toes_bend));
         height = max_f(height, -quat_rotate(turn, leg->ball).y - toe.y);
     }
-    return v3(0, height, pivot.z - quat_rotate(turn, pivot).z);
+    return v3(0, height, quat_rotate(flat, pivot).z - quat_rotate(turn, pivot).z);
 }
 
 static foot_goal read_foot(const performance *act, int32_t side, float time) {
@@ -122,7 +117,7 @@ static foot_goal read_foot(const performance *act, int32_t side, float time) {
     place = v3_scale(place, body->leg_scale);
     place.x = (place.x + leg->spread) * leg->outward;
     return (foot_goal){v3_along(place, roll, 1 - loose),
-                       quat_mul(yaw, quat_about(v3(1, 0, 0), pitch)),
+                       quat_mul(yaw, quat_about(v3(1, 0, 0), pitch + leg->level)),
                        toes_bend,
                        place.y,
                        radians(turn.z),
@@ -191,9 +186,11 @@ static void pose_on_feet(const performance *act, float time, trunk_pose *trunk, 
     place_trunk(body, trunk, pose);
     trunk->hips.y -= max_f(overreach(body, &legs[LEFT], &feet[LEFT], pose),
                            overreach(body, &legs[RIGHT], &feet[RIGHT], pose));
-    float rise = 0;
-    for (int32_t pass = 0; pass < 2 * SETTLING_PASSES && (!pass || rise > 1e-4f * body->leg_scale); pass++) {
-        trunk->hips.y += rise;
+    trunk_pose wanted = *trunk;
+ float rise = 0;
+    for (int32_t pass = 0; pass < SETTLING_PASSES && (!pass || rise > CLOSE_ENOUGH * body->leg_scale); pass++) {
+        wanted.hips.y = trunk->hips.y + rise;
+ *trunk = wanted;
         ground_trunk(body, trunk, pose);
         rise = 0;
         for (int32_t side = LEFT; side <= RIGHT; side++)
@@ -202,17 +199,22 @@ static void pose_on_feet(const performance *act, float time, trunk_pose *trunk, 
 }
 
 /* Leans the trunk toward hands that are on the floor and out of reach. Returns whether it did. */
-static bool lean_to_hands(const physique *body, const hand_goal hands[2], trunk_pose *trunk, posture *pose) {
+static bool lean_to_hands(const performance *act, float time, trunk_pose *trunk, posture *pose) {
+ const physique *body = act->body;
+ if (!act->uses_floor)
+ return false;
+ const hand_goal hands[2] = {read_hand(act, LEFT, time, pose), read_hand(act, RIGHT, time, pose)};
     bool leant = false;
-    for (int32_t i = 0; i < 2 * SETTLING_PASSES; i++) {
+    for (int32_t i = 0; i < SETTLING_PASSES; i++) {
         const body_limb *arm = &body->arms[i % 2];
         vec3 shoulder = carried_position(body, pose, arm->upper, body->chest);
         vec3 gap = v3_sub(hands[i % 2].wrist, shoulder);
         float grip = hands[i % 2].grip,
               lack = 1 - ARM_REACH * limb_length(arm) / max_f(v3_length(gap), 1e-9f);
-        if (grip * lack > 0) {
+        if (grip * lack > CLOSE_ENOUGH) {
             vec3 shift = v3_scale(gap, lack * grip * grip * grip);
-            tilt_trunk(body, trunk, lever_turn(trunk->hips, shoulder, shift), pose);
+            trunk->hips = v3_along(trunk->hips, shift, 0.3f);
+ tilt_trunk(body, trunk, lever_turn(trunk->hips, shoulder, v3_scale(shift, 0.7f)), pose);
             leant = true;
         }
     }
@@ -223,13 +225,11 @@ void flinch_performance_pose(const performance *act, float time, posture *pose) 
     const physique *body = act->body;
     trunk_pose trunk = read_trunk(act, time);
     pose_on_feet(act, time, &trunk, pose);
-    hand_goal hands[2] = {read_hand(act, LEFT, time, pose), read_hand(act, RIGHT, time, pose)};
-    bool leant = lean_to_hands(body, hands, &trunk, pose);
-    if (leant)
+    for (int32_t pass = 0; pass < 3 && lean_to_hands(act, time, &trunk, pose); pass++)
         pose_on_feet(act, time, &trunk, pose);
     for (int32_t side = LEFT; side <= RIGHT; side++) {
-        hand_goal hand = leant ? read_hand(act, side, time, pose) : hands[side];
-        flinch_posture_reach_arm(body, &body->arms[side], &hand, pose);
+        hand_goal hand = read_hand(act, side, time, pose);
+        flinch_posture_reach_arm(body, side, &hand, pose);
         /* Fingers open as they come near the floor, so that they never curl into it. */
         float near = 0.2f * limb_length(&body->arms[side]);
         pose->flat[side] = max_f(hand.flat, ease(depth_under(body, pose, body->arms[side].end, near) / near));
@@ -252,10 +252,12 @@ void flinch_performance_prepare(performance *act, const physique *body, const sc
     for (int32_t side = LEFT; side <= RIGHT; side++) {
         float time = 0;
         const hand_key *hand = keys->hands[played_side(act, side, &time)];
-        for (int32_t i = 0; i < MAX_KEYS; i++)
-            if (hand[i].hold == HAND_FLOOR)
+        for (int32_t i = 0; i < MAX_KEYS; i++) {
+ act->uses_floor |= hand[i].hold == HAND_FLOOR;
+ if (hand[i].hold == HAND_FLOOR)
                 act->hand_spots[side][i] = floor_spot(act, &body->arms[side], &hand[i]);
             else if (hand[i].hold == HAND_STAYS && i > 0)
                 act->hand_spots[side][i] = act->hand_spots[side][i - 1];
+}
     }
 }

@@ -4,6 +4,8 @@
 
 #include "motion/physique.h"
 
+#define CLOSE_ENOUGH 2e-4f /* metres on the score's body: where the solvers stop */
+
 typedef struct posture {
     quat turns[MAX_PARTS]; /* from the rest pose */
     vec3 at[MAX_PARTS];
@@ -15,6 +17,7 @@ typedef struct performance {
     const physique *body;
     const score *keys;
     float duration;
+ bool uses_floor; /* whether a hand is ever on it */
     vec3 hand_spots[2][MAX_KEYS]; /* where on the floor each key's wrist is */
 } performance;
 
@@ -41,13 +44,19 @@ typedef struct hand_goal {
  * An elbow swings clear of the floor. A leg returns how far the hips must rise to make room for it. */
 float flinch_posture_reach_leg(const physique *body, const body_limb *leg, const foot_goal *goal,
                                posture *pose);
-void flinch_posture_reach_arm(const physique *body, const body_limb *arm, const hand_goal *goal,
+void flinch_posture_reach_arm(const physique *body, int32_t side, const hand_goal *goal,
                               posture *pose);
 
 /* Where a part's joint is, once its parent is posed. */
 static inline vec3 carried_position(const physique *body, const posture *pose, int32_t part, int32_t by) {
     return v3_add(pose->at[by],
                   quat_rotate(pose->turns[by], v3_sub(body->parts[part].rest, body->parts[by].rest)));
+}
+
+/* The turn about a pivot that moves a point by about `shift`, as a rotation vector. */
+static inline vec3 lever_turn(vec3 pivot, vec3 point, vec3 shift) {
+    vec3 lever = v3_sub(point, pivot);
+    return v3_scale(v3_cross(lever, shift), 1 / max_f(v3_dot(lever, lever), 1e-12f));
 }
 
 /* The part's lowest point, from its joint. */

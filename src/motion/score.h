@@ -68,7 +68,7 @@ typedef struct score {
 // clang-format off
 #define STANCE_TRUNK(time, x, z) {time, {x, 0.922f, z}, {2, 0, 0}, {0, 0, 0}, {-1, 0, 0}}
 #define STANCE_FOOT(time, x, z) {time, {0.135f + (x), 0, -0.035f + (z)}, {0, 9, 7}, 0}
-#define STANCE_HAND(time) {time, HAND_FREE, {0.075f, -0.531f, 0.07f}, 0, 14}
+#define STANCE_HAND(time) {time, HAND_FREE, {0.075f, -0.536f, 0.06f}, 0, 14}
 // clang-format on
 
 extern const score flinch_score_idle, flinch_score_walk, flinch_score_face_up, flinch_score_face_down;

@@ -27,11 +27,12 @@ static const recoil recoils[3][3] = {
 static const struct {
     float time, trunk, head, hands;
 } beats[] = {{0, 0, 0, 0},
-             {0.033f, 0.55f, 0.35f, 0.2f},
-             {0.085f, 1, 0.9f, 0.75f},
-             {0.14f, 0.88f, 1, 1},
-             {0.27f, 0.24f, 0.3f, 0.4f},
-             {RECOIL_TIME, 0, 0, 0}};
+             {0.033f, 0.24f, 0.14f, 0.1f},
+{0.067f, 0.72f, 0.56f, 0.45f},
+{0.11f, 1, 0.94f, 0.88f},
+{0.16f, 0.88f, 1, 1},
+{0.28f, 0.26f, 0.32f, 0.4f},
+{RECOIL_TIME, 0, 0, 0}};
 
 void flinch_score_flinch(flinch_side side, flinch_height height, score *flinch) {
     const recoil *r = &recoils[min_i((int32_t)side, FLINCH_SIDE_LEFT) - FLINCH_SIDE_FRONT][height - FLINCH_HEIGHT_HIGH];
