@@ -4,13 +4,14 @@ static joint_link link_of(const baker *oven, int32_t joint) {
     const flinch_skeleton *skeleton = oven->def->skeleton;
     const flinch_skeleton_def *data = flinch_skeleton_data(skeleton);
     int32_t parent = data->parents[joint];
-    mat3x4 above =
-        parent == FLINCH_NONE ? flinch_skeleton_base(skeleton) : flinch_skeleton_rest_matrices(skeleton)[parent];
+    mat3x4 above = parent == FLINCH_NONE ? flinch_skeleton_base(skeleton)
+                                         : flinch_skeleton_rest_matrices(skeleton)[parent];
     mat3x4 inverse = mat_inverse(&above), facing = mat_rigid(oven->body.facing, v3(0, 0, 0));
     /* A mirroring is a rotation and a reversal of all three axes, and rotations do not see the reversal. */
     float sign = mat_determinant(&above) < 0 ? -1.0f : 1.0f;
-    mat3x4 proper = mat_from_columns(v3_scale(mat_column(&above, 0), sign), v3_scale(mat_column(&above, 1), sign),
-                                     v3_scale(mat_column(&above, 2), sign), v3(0, 0, 0));
+    mat3x4 proper =
+        mat_from_columns(v3_scale(mat_column(&above, 0), sign), v3_scale(mat_column(&above, 1), sign),
+                         v3_scale(mat_column(&above, 2), sign), v3(0, 0, 0));
     return (joint_link){parent == FLINCH_NONE ? FLINCH_NONE : oven->joint_parts[parent],
                         quat_mul(quat_inverse(mat_rotation(&proper)), oven->body.facing),
                         mat_mul(&inverse, &facing), data->rest[joint]};
@@ -59,8 +60,9 @@ static void bake_part(baker *oven, int32_t index) {
     values = add_track(oven, part->joint, FLINCH_CHANNEL_TRANSLATION, oven->frame_count);
     for (int32_t frame = 0; frame < oven->frame_count; frame++) {
         const posture *pose = &oven->frames[frame];
-        vec3 carried =
-            link->carrier == FLINCH_NONE ? part->rest : carried_position(&oven->body, pose, index, link->carrier);
+        vec3 carried = link->carrier == FLINCH_NONE
+                           ? part->rest
+                           : carried_position(&oven->body, pose, index, link->carrier);
         vec3 shift = quat_rotate(undo_carrier(link, pose), v3_sub(pose->at[index], carried));
         vec3 local = v3_add(link->rest.translation, mat_vector(&link->shift_to_parent, shift));
         memcpy(&values[3 * frame], &local, sizeof local);
@@ -89,6 +91,9 @@ flinch_status flinch_baker_bake(baker *oven, const motion_info *info, const scor
         oven->times[frame] = info->duration * ((float)frame / (float)steps);
         flinch_performance_pose(&act, oven->times[frame], &oven->frames[frame]);
     }
+
+    if (info->kind == MOTION_GET_UP)
+        flinch_posture_steady(body, oven->frames, oven->frame_count);
 
     oven->track_count = 0;
     for (int32_t i = 0; i < body->part_count; i++)

@@ -1,13 +1,14 @@
 /* How thick each part of a body is: what must stay above the floor. */
 #include "motion/physique.h"
 
-#define MOST_SAMPLES 6000
+#define MOST_SAMPLES 5000
 
-static const vec3 axes[HULL_AXES] = {{1, 0, 0},  {0, 1, 0},  {0, 0, 1},   {1, 1, 0},  {1, -1, 0},
-                                     {1, 0, 1},  {1, 0, -1}, {0, 1, 1},   {0, 1, -1}, {1, 1, 1},
-                                     {1, 1, -1}, {1, -1, 1}, {1, -1, -1}, {2, 1, 0},  {2, -1, 0},
-                                     {1, 2, 0},  {1, -2, 0}, {2, 0, 1},   {2, 0, -1}, {1, 0, 2},
-                                     {1, 0, -2}, {0, 2, 1},  {0, 2, -1},  {0, 1, 2},  {0, 1, -2}};
+static const vec3 axes[HULL_AXES] = {
+    {1, 0, 0},   {0, 1, 0}, {0, 0, 1},  {1, 1, 0},  {1, -1, 0},  {1, 0, 1}, {1, 0, -1}, {0, 1, 1},
+    {0, 1, -1},  {1, 1, 1}, {1, 1, -1}, {1, -1, 1}, {1, -1, -1}, {2, 1, 0}, {2, -1, 0}, {1, 2, 0},
+    {1, -2, 0},  {2, 0, 1}, {2, 0, -1}, {1, 0, 2},  {1, 0, -2},  {0, 2, 1}, {0, 2, -1}, {0, 1, 2},
+    {0, 1, -2},  {2, 1, 1}, {2, 1, -1}, {2, -1, 1}, {2, -1, -1}, {1, 2, 1}, {1, 2, -1}, {1, -2, 1},
+    {1, -2, -1}, {1, 1, 2}, {1, 1, -2}, {1, -1, 2}, {1, -1, -2}};
 
 typedef struct extents {
     float along[2 * HULL_AXES];
@@ -48,6 +49,15 @@ static int32_t prop_side(const physique *body, int32_t part, vec3 offset) {
     return FLINCH_NONE;
 }
 
+/* A cape, a skirt, a tail or long hair would give way to the floor, so it must not prop the body up. */
+static bool trails(const physique *body, int32_t part, vec3 offset) {
+    if (part > body->head)
+        return false;
+    float trunk = v3_distance(body->parts[body->head].rest, body->hips);
+    float size = max_f(trunk, SCORE_LEG * body->leg_scale);
+    return part == 0 ? v3_length(offset) > 0.5f * size : offset.y < -0.25f * size;
+}
+
 static void add_mesh(const motion_def *def, physique *body, const int8_t *joint_parts) {
     extents reached[MAX_PARTS + 2] = {0};
     const flinch_mesh_def *mesh = flinch_mesh_data(def->mesh);
@@ -59,9 +69,9 @@ static void add_mesh(const motion_def *def, physique *body, const int8_t *joint_
             continue;
         vec3 offset = v3_sub(to_body_space(body, rest_vertex(mesh, joints, vertex)), body->parts[index].rest);
         int32_t side = prop_side(body, index, offset);
- if (side != FLINCH_NONE)
- add_point(&body->props[side], &reached[MAX_PARTS + side], offset);
- else
+        if (side != FLINCH_NONE)
+            add_point(&body->props[side], &reached[MAX_PARTS + side], offset);
+        else if (!trails(body, index, offset))
             add_point(&body->parts[index], &reached[index], offset);
     }
 }
@@ -117,7 +127,7 @@ static void drop_repeats(body_part *part) {
 }
 
 void flinch_physique_add_flesh(const motion_def *def, physique *body, const int8_t *joint_parts) {
-    
+
     if (def->mesh)
         add_mesh(def, body, joint_parts);
     guess_the_rest(body, def->mesh != NULL);

@@ -1,5 +1,6 @@
 /* A physique: what a score needs to know of a humanoid, free of its skeleton's axes and hierarchy.
- * Everything is in BODY SPACE: metres, facing +Z, the floor at y = 0 and the rest pose's hips over the origin. */
+ * Everything is in BODY SPACE: metres, facing +Z, the floor at y = 0 and the rest pose's hips over the
+ * origin. */
 #ifndef FLINCH_MOTION_PHYSIQUE_H
 #define FLINCH_MOTION_PHYSIQUE_H
 
@@ -8,7 +9,7 @@
 #define MAX_SPINE 12 /* joints after the pelvis, up to the head; any more ride along */
 #define MAX_PARTS (1 + MAX_SPINE + 4 * 4)
 #define MAX_KNUCKLES 48
-#define HULL_AXES 25
+#define HULL_AXES 37
 
 /* A rigid piece of the body. Part 0 is the pelvis, and the spine follows it up to the head. */
 typedef struct body_part {

@@ -155,9 +155,8 @@ static vec3 wrist_at_key(const performance *act, int32_t side, const hand_key *k
     }
     if (keys[key].hold != HAND_KNEE)
         return act->hand_spots[side][key];
-    float flesh = hull_extent(&body->parts[leg->lower], v3(0, 0, 1)) -
-                  lowest_flesh(&body->parts[arm->end], flat_hand(arm, 0)).y;
-    return v3_along(v3_add(pose->at[leg->lower], offset), up, flesh);
+    float knee = hull_extent(&body->parts[leg->lower], v3(0, 0, 1));
+    return v3_along(v3_add(pose->at[leg->lower], offset), up, knee + 0.035f * limb_length(arm));
 }
 
 static hand_goal read_hand(const performance *act, int32_t side, float time, const posture *pose) {
@@ -187,10 +186,11 @@ static void pose_on_feet(const performance *act, float time, trunk_pose *trunk, 
     trunk->hips.y -= max_f(overreach(body, &legs[LEFT], &feet[LEFT], pose),
                            overreach(body, &legs[RIGHT], &feet[RIGHT], pose));
     trunk_pose wanted = *trunk;
- float rise = 0;
-    for (int32_t pass = 0; pass < SETTLING_PASSES && (!pass || rise > CLOSE_ENOUGH * body->leg_scale); pass++) {
+    float rise = 0;
+    for (int32_t pass = 0; pass < SETTLING_PASSES && (!pass || rise > CLOSE_ENOUGH * body->leg_scale);
+         pass++) {
         wanted.hips.y = trunk->hips.y + rise;
- *trunk = wanted;
+        *trunk = wanted;
         ground_trunk(body, trunk, pose);
         rise = 0;
         for (int32_t side = LEFT; side <= RIGHT; side++)
@@ -200,10 +200,10 @@ static void pose_on_feet(const performance *act, float time, trunk_pose *trunk, 
 
 /* Leans the trunk toward hands that are on the floor and out of reach. Returns whether it did. */
 static bool lean_to_hands(const performance *act, float time, trunk_pose *trunk, posture *pose) {
- const physique *body = act->body;
- if (!act->uses_floor)
- return false;
- const hand_goal hands[2] = {read_hand(act, LEFT, time, pose), read_hand(act, RIGHT, time, pose)};
+    const physique *body = act->body;
+    if (!act->uses_floor)
+        return false;
+    const hand_goal hands[2] = {read_hand(act, LEFT, time, pose), read_hand(act, RIGHT, time, pose)};
     bool leant = false;
     for (int32_t i = 0; i < SETTLING_PASSES; i++) {
         const body_limb *arm = &body->arms[i % 2];
@@ -214,7 +214,7 @@ static bool lean_to_hands(const performance *act, float time, trunk_pose *trunk,
         if (grip * lack > CLOSE_ENOUGH) {
             vec3 shift = v3_scale(gap, lack * grip * grip * grip);
             trunk->hips = v3_along(trunk->hips, shift, 0.3f);
- tilt_trunk(body, trunk, lever_turn(trunk->hips, shoulder, v3_scale(shift, 0.7f)), pose);
+            tilt_trunk(body, trunk, lever_turn(trunk->hips, shoulder, v3_scale(shift, 0.7f)), pose);
             leant = true;
         }
     }
@@ -253,11 +253,11 @@ void flinch_performance_prepare(performance *act, const physique *body, const sc
         float time = 0;
         const hand_key *hand = keys->hands[played_side(act, side, &time)];
         for (int32_t i = 0; i < MAX_KEYS; i++) {
- act->uses_floor |= hand[i].hold == HAND_FLOOR;
- if (hand[i].hold == HAND_FLOOR)
+            act->uses_floor |= hand[i].hold == HAND_FLOOR;
+            if (hand[i].hold == HAND_FLOOR)
                 act->hand_spots[side][i] = floor_spot(act, &body->arms[side], &hand[i]);
             else if (hand[i].hold == HAND_STAYS && i > 0)
                 act->hand_spots[side][i] = act->hand_spots[side][i - 1];
-}
+        }
     }
 }

@@ -17,12 +17,15 @@ typedef struct performance {
     const physique *body;
     const score *keys;
     float duration;
- bool uses_floor; /* whether a hand is ever on it */
+    bool uses_floor;              /* whether a hand is ever on it */
     vec3 hand_spots[2][MAX_KEYS]; /* where on the floor each key's wrist is */
 } performance;
 
 void flinch_performance_prepare(performance *act, const physique *body, const score *keys, float duration);
 void flinch_performance_pose(const performance *act, float time, posture *pose);
+
+/* Takes any jerks out of a run of postures, 30 a second. */
+void flinch_posture_steady(const physique *body, posture *frames, int32_t count);
 
 typedef struct foot_goal {
     vec3 ankle;
@@ -44,8 +47,7 @@ typedef struct hand_goal {
  * An elbow swings clear of the floor. A leg returns how far the hips must rise to make room for it. */
 float flinch_posture_reach_leg(const physique *body, const body_limb *leg, const foot_goal *goal,
                                posture *pose);
-void flinch_posture_reach_arm(const physique *body, int32_t side, const hand_goal *goal,
-                              posture *pose);
+void flinch_posture_reach_arm(const physique *body, int32_t side, const hand_goal *goal, posture *pose);
 
 /* Where a part's joint is, once its parent is posed. */
 static inline vec3 carried_position(const physique *body, const posture *pose, int32_t part, int32_t by) {
