@@ -8,22 +8,6 @@ typedef struct layout {
     bool normalized, as_integers;
 } layout;
 
-static size_t component_size(int32_t component) {
-    switch (component) {
-    case GLTF_BYTE:
-    case GLTF_UNSIGNED_BYTE:
-        return 1;
-    case GLTF_SHORT:
-    case GLTF_UNSIGNED_SHORT:
-        return 2;
-    case GLTF_UNSIGNED_INT:
-    case GLTF_FLOAT:
-        return 4;
-    default:
-        return 0;
-    }
-}
-
 static bool is_unsigned(int32_t component) {
     return component == GLTF_UNSIGNED_BYTE || component == GLTF_UNSIGNED_SHORT ||
            component == GLTF_UNSIGNED_INT;
@@ -54,7 +38,7 @@ static float float_at(const uint8_t *at, int32_t component, bool normalized) {
 }
 
 static void read_element(const layout *shape, const uint8_t *from, void *values, size_t index) {
-    size_t size = component_size(shape->component), first = index * shape->width;
+    size_t size = gltf_component_size(shape->component), first = index * shape->width;
     if (shape->component == GLTF_FLOAT) {
         memcpy((float *)values + first, from, size * shape->width);
         return;
@@ -95,7 +79,8 @@ static bool apply_sparse(gltf *doc, const layout *shape, const json_t *sparse, v
         return true;
     if (count > shape->count || !is_unsigned(component))
         return DAMAGED(doc->load, "accessors[%d] has a bad sparse count or index type", shape->accessor);
-    size_t index_size = component_size(component), size = component_size(shape->component) * shape->width;
+    size_t index_size = gltf_component_size(component),
+           size = gltf_component_size(shape->component) * shape->width;
     const uint8_t *indices = locate(doc, shape->accessor, member(sparse, "indices"), count, index_size, NULL);
     const uint8_t *from = locate(doc, shape->accessor, member(sparse, "values"), count, size, NULL);
     for (size_t i = 0; indices && from && i < (size_t)count; i++) {
@@ -109,21 +94,12 @@ static bool apply_sparse(gltf *doc, const layout *shape, const json_t *sparse, v
     return !failed(doc->load);
 }
 
-static int32_t type_width(const char *type) {
-    static const char *const types[] = {
-        [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
-    for (int32_t width = 1; width < COUNT_OF(types); width++)
-        if (types[width] && strcmp(type, types[width]) == 0)
-            return width;
-    return 0;
-}
-
 static bool describe(gltf *doc, const json_t *accessor, int32_t wanted_count, layout *shape) {
     shape->component = flinch_gltf_whole(doc, accessor, "componentType", 0);
     shape->count = flinch_gltf_whole(doc, accessor, "count", 0);
     shape->normalized = json_is_true(member(accessor, "normalized"));
-    if (type_width(text_of(accessor, "type")) != shape->width || component_size(shape->component) == 0 ||
-        (shape->as_integers && !is_unsigned(shape->component)))
+    if (strcmp(text_of(accessor, "type"), gltf_type(shape->width)) != 0 ||
+        gltf_component_size(shape->component) == 0 || (shape->as_integers && !is_unsigned(shape->component)))
         return DAMAGED(doc->load, "accessors[%d] is %.10s of type %d, where %d %s are needed",
                        shape->accessor, text_of(accessor, "type"), shape->component, shape->width,
                        shape->as_integers ? "unsigned integers" : "numbers");
@@ -140,7 +116,7 @@ static void *read_accessor(gltf *doc, const json_t *index, layout *shape, int32_
     const json_t *accessor = item_at(doc, "accessors", shape->accessor);
     if (!accessor || !describe(doc, accessor, *count, shape))
         return NULL;
-    size_t size = component_size(shape->component) * shape->width, stride = 0;
+    size_t size = gltf_component_size(shape->component) * shape->width, stride = 0;
     const uint8_t *from = member(accessor, "bufferView") /* with none, it is all zeros */
                               ? locate(doc, shape->accessor, accessor, shape->count, size, &stride)
                               : NULL;

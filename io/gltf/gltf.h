@@ -3,21 +3,10 @@
 #ifndef FLINCH_IO_GLTF_H
 #define FLINCH_IO_GLTF_H
 
+#include "gltf/format.h"
 #include "model/draft.h"
 
 #include <jansson.h>
-
-/* Magic numbers of the format. */
-enum {
-    GLTF_BYTE = 5120,
-    GLTF_UNSIGNED_BYTE = 5121,
-    GLTF_SHORT = 5122,
-    GLTF_UNSIGNED_SHORT = 5123,
-    GLTF_UNSIGNED_INT = 5125,
-    GLTF_FLOAT = 5126,
-    GLB_JSON_CHUNK = 0x4e4f534a,
-    GLB_BINARY_CHUNK = 0x004e4942
-};
 
 typedef struct gltf {
     loader *load;
