@@ -55,7 +55,7 @@ static bool trails(const physique *body, int32_t part, vec3 offset) {
         return false;
     float trunk = v3_distance(body->parts[body->head].rest, body->hips);
     float size = max_f(trunk, SCORE_LEG * body->leg_scale);
-    return part == 0 ? v3_length(offset) > 0.5f * size : offset.y < -0.25f * size;
+    return part == 0 ? min_f(offset.y, offset.z) < -0.5f * size : offset.y < -0.25f * size;
 }
 
 static void add_mesh(const motion_def *def, physique *body, const int8_t *joint_parts) {
