@@ -1,6 +1,8 @@
 /* Accessors of any component type, dense or sparse, as floats or as integers. */
 #include "gltf/gltf.h"
 
+#include <float.h>
+
 typedef struct layout {
     int32_t accessor; /* for messages */
     int32_t component, count;
@@ -51,7 +53,7 @@ static void read_element(const layout *shape, const uint8_t *from, void *values,
 }
 
 /* Where `count` elements of `size` bytes start, in the view that `range` names. */
-static const uint8_t *locate(gltf *doc, int32_t accessor, const json_t *range, int32_t count, size_t size,
+static const uint8_t *locate(gltf *doc, int32_t accessor, const json *range, int32_t count, size_t size,
                              size_t *stride) {
     int32_t view = flinch_gltf_index(doc, member(range, "bufferView"), "bufferViews");
     uint64_t offset = (uint64_t)flinch_gltf_whole(doc, range, "byteOffset", 0);
@@ -71,8 +73,7 @@ static const uint8_t *locate(gltf *doc, int32_t accessor, const json_t *range, i
 }
 
 /* With `listed`, the elements are packed one after another, and it gets their indices. */
-static bool apply_sparse(gltf *doc, const layout *shape, const json_t *sparse, void *values,
-                         uint32_t *listed) {
+static bool apply_sparse(gltf *doc, const layout *shape, const json *sparse, void *values, uint32_t *listed) {
     int32_t count = flinch_gltf_whole(doc, sparse, "count", 0);
     int32_t component = flinch_gltf_whole(doc, member(sparse, "indices"), "componentType", 0);
     if (count == 0)
@@ -94,10 +95,10 @@ static bool apply_sparse(gltf *doc, const layout *shape, const json_t *sparse, v
     return !failed(doc->load);
 }
 
-static bool describe(gltf *doc, const json_t *accessor, int32_t wanted_count, layout *shape) {
+static bool describe(gltf *doc, const json *accessor, int32_t wanted_count, layout *shape) {
     shape->component = flinch_gltf_whole(doc, accessor, "componentType", 0);
     shape->count = flinch_gltf_whole(doc, accessor, "count", 0);
-    shape->normalized = json_is_true(member(accessor, "normalized"));
+    shape->normalized = is_true(member(accessor, "normalized"));
     if (strcmp(text_of(accessor, "type"), gltf_type(shape->width)) != 0 ||
         gltf_component_size(shape->component) == 0 || (shape->as_integers && !is_unsigned(shape->component)))
         return DAMAGED(doc->load, "accessors[%d] is %.10s of type %d, where %d %s are needed",
@@ -111,9 +112,9 @@ static bool describe(gltf *doc, const json_t *accessor, int32_t wanted_count, la
     return true;
 }
 
-static void *read_accessor(gltf *doc, const json_t *index, layout *shape, int32_t *count) {
+static void *read_accessor(gltf *doc, const json *index, layout *shape, int32_t *count) {
     shape->accessor = flinch_gltf_index(doc, index, "accessors");
-    const json_t *accessor = item_at(doc, "accessors", shape->accessor);
+    const json *accessor = item_at(doc, "accessors", shape->accessor);
     if (!accessor || !describe(doc, accessor, *count, shape))
         return NULL;
     size_t size = gltf_component_size(shape->component) * shape->width, stride = 0;
@@ -134,21 +135,21 @@ static void *read_accessor(gltf *doc, const json_t *index, layout *shape, int32_
 }
 
 static bool check_finite(gltf *doc, const layout *shape, const float *values, int32_t count) {
-    bool finite = true;
+    uint32_t not_finite = 0; /* an integer, for the vectoriser */
     for (size_t i = 0; i < (size_t)count * shape->width; i++)
-        finite &= isfinite(values[i]) != 0;
-    return finite || DAMAGED(doc->load, "accessors[%d] holds a NaN or an infinity", shape->accessor);
+        not_finite |= !(fabsf(values[i]) <= FLT_MAX);
+    return !not_finite || DAMAGED(doc->load, "accessors[%d] holds a NaN or an infinity", shape->accessor);
 }
 
-float *flinch_gltf_floats(gltf *doc, const json_t *accessor, int32_t width, int32_t *count) {
+float *flinch_gltf_floats(gltf *doc, const json *accessor, int32_t width, int32_t *count) {
     layout shape = {.width = width};
     float *values = read_accessor(doc, accessor, &shape, count);
     return values && check_finite(doc, &shape, values, *count) ? values : NULL;
 }
 
-flinch_offsets flinch_gltf_offsets(gltf *doc, const json_t *index, int32_t count) {
+flinch_offsets flinch_gltf_offsets(gltf *doc, const json *index, int32_t count) {
     layout shape = {.accessor = flinch_gltf_index(doc, index, "accessors"), .width = 3};
-    const json_t *accessor = item_at(doc, "accessors", shape.accessor), *sparse = member(accessor, "sparse");
+    const json *accessor = item_at(doc, "accessors", shape.accessor), *sparse = member(accessor, "sparse");
     if (!accessor || !describe(doc, accessor, count, &shape))
         return (flinch_offsets){0};
     bool dense = member(accessor, "bufferView") != NULL;
@@ -167,6 +168,6 @@ flinch_offsets flinch_gltf_offsets(gltf *doc, const json_t *index, int32_t count
     return offsets;
 }
 
-uint32_t *flinch_gltf_integers(gltf *doc, const json_t *accessor, int32_t width, int32_t *count) {
+uint32_t *flinch_gltf_integers(gltf *doc, const json *accessor, int32_t width, int32_t *count) {
     return read_accessor(doc, accessor, &(layout){.width = width, .as_integers = true}, count);
 }

@@ -8,7 +8,21 @@ static int32_t find_word(const char *word, const char *const *words) {
     return FLINCH_NONE;
 }
 
-static const float *read_values(gltf *doc, const json_t *sampler, const flinch_track *track, int32_t width,
+/* Most channels share their times with others. */
+static void read_times(gltf *doc, const json *input, flinch_track *track) {
+    int32_t accessor = flinch_gltf_index(doc, input, "accessors");
+    if (accessor == FLINCH_NONE)
+        return;
+    gltf_times *known = &doc->recent_times[accessor % COUNT_OF(doc->recent_times)];
+    if (!known->times || known->accessor != accessor) {
+        *known = (gltf_times){.accessor = accessor};
+        known->times = flinch_gltf_floats(doc, input, 1, &known->count);
+    }
+    track->times = known->times;
+    track->key_count = known->count;
+}
+
+static const float *read_values(gltf *doc, const json *sampler, const flinch_track *track, int32_t width,
                                 int32_t per_key) {
     int64_t wanted = (int64_t)track->key_count * per_key;
     if (wanted > FLINCH_MAX_CLIP_KEYS) {
@@ -20,7 +34,7 @@ static const float *read_values(gltf *doc, const json_t *sampler, const flinch_t
     return flinch_gltf_floats(doc, member(sampler, "output"), width, &count);
 }
 
-static bool read_morph_track(gltf *doc, const json_t *sampler, const flinch_track *keys,
+static bool read_morph_track(gltf *doc, const json *sampler, const flinch_track *keys,
                              const draft_clip *clip) {
     draft *file = doc->file;
     const draft_node *node = &file->nodes[keys->joint];
@@ -40,13 +54,13 @@ static bool read_morph_track(gltf *doc, const json_t *sampler, const flinch_trac
     return !failed(doc->load);
 }
 
-static bool read_channel(gltf *doc, const json_t *samplers, const json_t *channel, draft_clip *clip) {
+static bool read_channel(gltf *doc, const json *samplers, const json *channel, draft_clip *clip) {
     static const char *const paths[] = {"translation", "rotation", "scale"};
     static const char *const curves[] = {"LINEAR", "STEP", "CUBICSPLINE"};
-    const json_t *sampler = json_array_get(samplers, (size_t)flinch_gltf_whole(doc, channel, "sampler", -1));
-    const json_t *target = member(channel, "target");
+    const json *sampler = list_item(samplers, (size_t)flinch_gltf_whole(doc, channel, "sampler", -1));
+    const json *target = member(channel, "target");
     flinch_track track = {.joint = flinch_gltf_index(doc, member(target, "node"), "nodes")};
-    track.times = flinch_gltf_floats(doc, member(sampler, "input"), 1, &track.key_count);
+    read_times(doc, member(sampler, "input"), &track);
     if (!track.times || !member(sampler, "output"))
         return DAMAGED(doc->load, "a channel of \"%.100s\" has no sampler with an input and an output",
                        clip->name);
@@ -80,12 +94,12 @@ bool flinch_gltf_read_animations(gltf *doc) {
         channel_count += (uint64_t)length_of(item_at(doc, "animations", i), "channels");
     file->morph_tracks = TAKE(doc->load, flinch_morph_track, channel_count);
     for (int32_t i = 0; i < file->clip_count && !failed(doc->load); i++) {
-        const json_t *animation = item_at(doc, "animations", i), *channels = member(animation, "channels");
+        const json *animation = item_at(doc, "animations", i), *channels = member(animation, "channels");
         draft_clip *clip = &file->clips[i];
         clip->name = flinch_io_copy_name(doc->load, text_of(animation, "name"));
-        clip->tracks = TAKE(doc->load, flinch_track, json_array_size(channels));
-        for (size_t k = 0; k < json_array_size(channels) && !failed(doc->load); k++)
-            read_channel(doc, member(animation, "samplers"), json_array_get(channels, k), clip);
+        clip->tracks = TAKE(doc->load, flinch_track, list_length(channels));
+        for (size_t k = 0; k < list_length(channels) && !failed(doc->load); k++)
+            read_channel(doc, member(animation, "samplers"), list_item(channels, k), clip);
     }
     return !failed(doc->load);
 }

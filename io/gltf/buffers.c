@@ -6,8 +6,8 @@
 static bool load_buffer(gltf *doc, int32_t index) {
     if (doc->buffers[index].data)
         return true;
-    const json_t *buffer = item_at(doc, "buffers", index);
-    const char *uri = json_string_value(member(buffer, "uri"));
+    const json *buffer = item_at(doc, "buffers", index);
+    const char *uri = as_text(member(buffer, "uri"));
     bytes content = doc->binary_chunk;
     if (uri && !flinch_io_read_uri(doc->load, uri, &content))
         return false;
@@ -21,7 +21,7 @@ static bool load_buffer(gltf *doc, int32_t index) {
     return !failed(doc->load);
 }
 
-static bool slice_buffer(gltf *doc, int32_t view, const json_t *range, bytes *content) {
+static bool slice_buffer(gltf *doc, int32_t view, const json *range, bytes *content) {
     int32_t buffer = flinch_gltf_index(doc, member(range, "buffer"), "buffers");
     size_t offset = (size_t)flinch_gltf_whole(doc, range, "byteOffset", 0);
     size_t size = (size_t)flinch_gltf_whole(doc, range, "byteLength", 0);
@@ -59,7 +59,7 @@ static bool unfilter(const char *filter, void *data, size_t count, size_t stride
     return true;
 }
 
-static bool unpack_view(gltf *doc, int32_t view, const json_t *packing, bytes *content) {
+static bool unpack_view(gltf *doc, int32_t view, const json *packing, bytes *content) {
     size_t count = (size_t)flinch_gltf_whole(doc, packing, "count", 0);
     size_t stride = (size_t)flinch_gltf_whole(doc, packing, "byteStride", 0);
     bytes packed;
@@ -79,8 +79,8 @@ bool flinch_gltf_view(gltf *doc, int32_t view, bytes *content) {
     if (view == FLINCH_NONE)
         return DAMAGED(doc->load, "a bufferView is missing");
     if (!doc->views[view].data) {
-        const json_t *range = item_at(doc, "bufferViews", view);
-        const json_t *packing = extension(range, "EXT_meshopt_compression");
+        const json *range = item_at(doc, "bufferViews", view);
+        const json *packing = extension(range, "EXT_meshopt_compression");
         if (!(packing ? unpack_view(doc, view, packing, &doc->views[view])
                       : slice_buffer(doc, view, range, &doc->views[view])))
             return false;

@@ -3,43 +3,42 @@
 
 #include <float.h>
 
-static bool is_whole(const json_t *value, double limit) {
-    double number = json_number_value(value);
-    return json_is_number(value) && number >= 0 && number < limit && number == floor(number);
+static bool is_whole(double number, double limit) {
+    return number >= 0 && number < limit && number == (int32_t)number;
 }
 
-int32_t flinch_gltf_whole(gltf *doc, const json_t *object, const char *key, int32_t absent) {
-    const json_t *value = member(object, key);
-    if (value && !is_whole(value, INT32_MAX))
+int32_t flinch_gltf_whole(gltf *doc, const json *object, const char *key, int32_t absent) {
+    const json *value = member(object, key);
+    double number = value ? flinch_json_number(value) : absent;
+    if (value && !is_whole(number, INT32_MAX))
         return DAMAGED(doc->load, "a \"%s\" is not a whole number from 0 to %d", key, INT32_MAX - 1);
-    return value ? (int32_t)json_number_value(value) : absent;
+    return (int32_t)number;
 }
 
-int32_t flinch_gltf_index(gltf *doc, const json_t *value, const char *list) {
+int32_t flinch_gltf_index(gltf *doc, const json *value, const char *list) {
     if (!value)
         return FLINCH_NONE;
     int32_t length = length_of(doc->root, list);
-    if (is_whole(value, length))
-        return (int32_t)json_number_value(value);
-    if (json_is_number(value))
-        (void)DAMAGED(doc->load, "it refers to %s[%.10g], and has %d", list, json_number_value(value),
-                      length);
-    else
+    double number = flinch_json_number(value);
+    if (is_whole(number, length))
+        return (int32_t)number;
+    if (isnan(number))
         (void)DAMAGED(doc->load, "an index into \"%s\" is not a number", list);
+    else
+        (void)DAMAGED(doc->load, "it refers to %s[%.10g], and has %d", list, number, length);
     return FLINCH_NONE;
 }
 
-bool flinch_gltf_numbers(gltf *doc, const json_t *object, const char *key, float *numbers, int32_t count) {
-    const json_t *list = member(object, key);
+bool flinch_gltf_numbers(gltf *doc, const json *object, const char *key, float *numbers, int32_t count) {
+    const json *list = member(object, key);
     if (!list)
         return false;
     for (int32_t i = 0; i < count; i++) {
-        const json_t *value = count == 1 ? list : json_array_get(list, (size_t)i);
-        if (!json_is_number(value) || fabs(json_number_value(value)) > FLT_MAX ||
-            json_array_size(list) > (size_t)count)
+        double number = flinch_json_number(count == 1 ? list : list_item(list, (size_t)i));
+        if (!(fabs(number) <= FLT_MAX) || list_length(list) > (size_t)count)
             return DAMAGED(doc->load, "a \"%s\" is not %d finite number%s", key, count,
                            count == 1 ? "" : "s");
-        numbers[i] = (float)json_number_value(value);
+        numbers[i] = (float)number;
     }
     return true;
 }
@@ -50,7 +49,7 @@ static uint32_t word_at(bytes content, size_t offset) {
     return word;
 }
 
-static bool open_container(gltf *doc, bytes content, bytes *json) {
+static bool open_container(gltf *doc, bytes content, bytes *text) {
     if (content.size < 20)
         return DAMAGED(doc->load, "the file is cut short: it has only %zu bytes", content.size);
     if (word_at(content, 4) != 2)
@@ -59,36 +58,28 @@ static bool open_container(gltf *doc, bytes content, bytes *json) {
     size_t size = word_at(content, 8);
     if (size > content.size)
         return DAMAGED(doc->load, "the file is cut short: it has %zu of its %zu bytes", content.size, size);
-    *json = (bytes){0};
+    *text = (bytes){0};
     for (size_t at = 12; at + 8 <= size;) {
         bytes chunk = {content.data + at + 8, word_at(content, at)};
         if (chunk.size > size - at - 8)
             return DAMAGED(doc->load, "the GLB chunk at byte %zu runs past the end of the file", at);
         uint32_t type = word_at(content, at + 4);
-        if (type == GLB_JSON_CHUNK && !json->data)
-            *json = chunk;
+        if (type == GLB_JSON_CHUNK && !text->data)
+            *text = chunk;
         if (type == GLB_BINARY_CHUNK && !doc->binary_chunk.data)
             doc->binary_chunk = chunk;
         at += 8 + chunk.size;
     }
-    return json->data || DAMAGED(doc->load, "the GLB has no JSON chunk");
+    return text->data || DAMAGED(doc->load, "the GLB has no JSON chunk");
 }
 
-static bool parse(gltf *doc, bytes json) {
-    if (starts_with(json, "\xef\xbb\xbf"))
-        json = bytes_after(json, 3);
-    while (json.size > 0 && json.data[json.size - 1] == 0) /* some exporters pad with zeros */
-        json.size--;
-    json_error_t error;
-    doc->root = json_loadb((const char *)json.data, json.size, JSON_ALLOW_NUL, &error);
-    if (doc->root)
-        return true;
-    if (json_error_code(&error) == json_error_stack_overflow)
-        return REFUSE(doc->load, FLINCH_OVER_LIMIT, "its JSON nests deeper than the limit of %d",
-                      JSON_PARSER_MAX_DEPTH);
-    bool cut = json_error_code(&error) == json_error_premature_end_of_input;
-    return DAMAGED(doc->load, "%s at line %d, column %d: %s", cut ? "the file is cut short" : "bad JSON",
-                   error.line, error.column, error.text);
+static bool parse(gltf *doc, bytes text) {
+    if (starts_with(text, "\xef\xbb\xbf"))
+        text = bytes_after(text, 3);
+    while (text.size > 0 && text.data[text.size - 1] == 0) /* some exporters pad with zeros */
+        text.size--;
+    doc->root = flinch_json_index(doc->load, text);
+    return doc->root != NULL;
 }
 
 /* Those that are read, and the families that change only how a model is lit or textured. */
@@ -116,7 +107,7 @@ static bool check_supported(gltf *doc, bool clips_only) {
     if (version[0] != '2' || (version[1] && version[1] != '.'))
         return REFUSE(doc->load, FLINCH_UNSUPPORTED, "it is glTF %.20s, and only 2.0 is read", version);
     for (int32_t i = 0; i < length_of(doc->root, "extensionsRequired"); i++) {
-        const char *name = json_string_value(item_at(doc, "extensionsRequired", i));
+        const char *name = as_text(item_at(doc, "extensionsRequired", i));
         bool draco = name && strcmp(name, "KHR_draco_mesh_compression") == 0;
         if (draco && !clips_only)
             return REFUSE(doc->load, FLINCH_UNSUPPORTED,
@@ -133,13 +124,11 @@ static bool check_supported(gltf *doc, bool clips_only) {
 
 bool flinch_io_read_gltf(loader *load, bytes content, bool clips_only, draft *file) {
     gltf doc = {.load = load, .file = file};
-    bytes json = content;
-    if ((starts_with(content, "glTF") && !open_container(&doc, content, &json)) || !parse(&doc, json))
+    bytes text = content;
+    if ((starts_with(content, "glTF") && !open_container(&doc, content, &text)) || !parse(&doc, text))
         return false;
     doc.buffers = TAKE(load, bytes, length_of(doc.root, "buffers"));
     doc.views = TAKE(load, bytes, length_of(doc.root, "bufferViews"));
-    bool read = !failed(load) && check_supported(&doc, clips_only) && flinch_gltf_read_nodes(&doc) &&
-                (clips_only || flinch_gltf_read_meshes(&doc)) && flinch_gltf_read_animations(&doc);
-    json_decref(doc.root);
-    return read;
+    return !failed(load) && check_supported(&doc, clips_only) && flinch_gltf_read_nodes(&doc) &&
+           (clips_only || flinch_gltf_read_meshes(&doc)) && flinch_gltf_read_animations(&doc);
 }

@@ -1,52 +1,53 @@
-/* A glTF document being read. Readers of a value record a failure in the loader and give a harmless result,
- * and jansson takes NULL for any value, so a run of them needs one check at its end. */
+/* A glTF document being read. Readers of a value take NULL, and on failure record it in the loader and give a
+ * harmless result, so a run of them needs one check at its end. */
 #ifndef FLINCH_IO_GLTF_H
 #define FLINCH_IO_GLTF_H
 
 #include "gltf/format.h"
+#include "gltf/json.h"
 #include "model/draft.h"
 
-#include <jansson.h>
+typedef struct gltf_times {
+    int32_t accessor, count;
+    const float *times;
+} gltf_times;
 
 typedef struct gltf {
     loader *load;
     draft *file;
-    json_t *root;
+    const json *root;
     bytes binary_chunk;
     bytes *buffers, *views; /* each is loaded when first used */
     int32_t *images;        /* each one's index in the draft plus two, or 0 if not yet used */
+    gltf_times recent_times[16];
 } gltf;
 
-static inline json_t *member(const json_t *object, const char *key) {
-    return json_object_get(object, key);
-}
-
-static inline json_t *extension(const json_t *object, const char *name) {
+static inline const json *extension(const json *object, const char *name) {
     return member(member(object, "extensions"), name);
 }
 
-static inline const char *text_of(const json_t *object, const char *key) {
-    const char *text = json_string_value(member(object, key));
+static inline const char *text_of(const json *object, const char *key) {
+    const char *text = as_text(member(object, key));
     return text ? text : "";
 }
 
-static inline int32_t length_of(const json_t *object, const char *key) {
-    return (int32_t)json_array_size(member(object, key));
+static inline int32_t length_of(const json *object, const char *key) {
+    return (int32_t)list_length(member(object, key));
 }
 
 /* The item of a top-level list; NULL for FLINCH_NONE. */
-static inline json_t *item_at(const gltf *doc, const char *list, int32_t index) {
-    return json_array_get(member(doc->root, list), (size_t)index);
+static inline const json *item_at(const gltf *doc, const char *list, int32_t index) {
+    return list_item(member(doc->root, list), (size_t)index);
 }
 
 /* A whole number from 0 to INT32_MAX, or `absent`. */
-int32_t flinch_gltf_whole(gltf *doc, const json_t *object, const char *key, int32_t absent);
+int32_t flinch_gltf_whole(gltf *doc, const json *object, const char *key, int32_t absent);
 /* `value` as an index into a top-level list. FLINCH_NONE if it is NULL or wrong. */
-int32_t flinch_gltf_index(gltf *doc, const json_t *value, const char *list);
+int32_t flinch_gltf_index(gltf *doc, const json *value, const char *list);
 /* Leaves `numbers` alone, and gives false, if the key is not there. */
-bool flinch_gltf_numbers(gltf *doc, const json_t *object, const char *key, float *numbers, int32_t count);
+bool flinch_gltf_numbers(gltf *doc, const json *object, const char *key, float *numbers, int32_t count);
 
-static inline json_t *item_for(gltf *doc, const json_t *object, const char *key, const char *list) {
+static inline const json *item_for(gltf *doc, const json *object, const char *key, const char *list) {
     return item_at(doc, list, flinch_gltf_index(doc, member(object, key), list));
 }
 
@@ -54,27 +55,27 @@ bool flinch_gltf_view(gltf *doc, int32_t view, bytes *content);
 
 /* An accessor's elements, in scratch memory that is the caller's to change. `*count` is how many it must
  * have, or 0 for any number, and is set. NULL if `accessor` is NULL or on failure. */
-float *flinch_gltf_floats(gltf *doc, const json_t *accessor, int32_t width, int32_t *count);
-uint32_t *flinch_gltf_integers(gltf *doc, const json_t *accessor, int32_t width, int32_t *count);
+float *flinch_gltf_floats(gltf *doc, const json *accessor, int32_t width, int32_t *count);
+uint32_t *flinch_gltf_integers(gltf *doc, const json *accessor, int32_t width, int32_t *count);
 
 /* The elements of a VEC3 accessor that are not zero, without unpacking a sparse one. */
-flinch_offsets flinch_gltf_offsets(gltf *doc, const json_t *accessor, int32_t count);
+flinch_offsets flinch_gltf_offsets(gltf *doc, const json *accessor, int32_t count);
 
 /* A material's base colour, and how its texture is laid on. */
 typedef struct gltf_look {
     float color[4];
     int32_t image;
     int32_t uv_set;
-    const json_t *uv_transform;
+    const json *uv_transform;
 } gltf_look;
 
-gltf_look flinch_gltf_look(gltf *doc, const json_t *material);
-void flinch_gltf_transform_uvs(gltf *doc, const json_t *transform, float *uvs, int32_t count);
+gltf_look flinch_gltf_look(gltf *doc, const json *material);
+void flinch_gltf_transform_uvs(gltf *doc, const json *transform, float *uvs, int32_t count);
 
 /* Lists the morphs of each node's mesh, which is NULL for a node that shows none. */
-bool flinch_gltf_list_morphs(gltf *doc, const json_t *const *meshes);
+bool flinch_gltf_list_morphs(gltf *doc, const json *const *meshes);
 /* Reads a primitive's targets, and applies their default weights. */
-void flinch_gltf_read_targets(gltf *doc, const json_t *targets, draft_vertices *to);
+void flinch_gltf_read_targets(gltf *doc, const json *targets, draft_vertices *to);
 
 bool flinch_gltf_read_nodes(gltf *doc);
 bool flinch_gltf_read_meshes(gltf *doc);

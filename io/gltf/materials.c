@@ -1,8 +1,8 @@
 /* Base colours and their textures. */
 #include "gltf/gltf.h"
 
-static int32_t load_image(gltf *doc, const json_t *image) {
-    const char *uri = json_string_value(member(image, "uri"));
+static int32_t load_image(gltf *doc, const json *image) {
+    const char *uri = as_text(member(image, "uri"));
     bytes content = {0};
     if (uri)
         flinch_io_read_uri(doc->load, uri, &content);
@@ -16,7 +16,7 @@ static int32_t load_image(gltf *doc, const json_t *image) {
     return doc->file->image_count++;
 }
 
-static int32_t find_image(gltf *doc, const json_t *use) {
+static int32_t find_image(gltf *doc, const json *use) {
     int32_t index =
         flinch_gltf_index(doc, member(item_for(doc, use, "index", "textures"), "source"), "images");
     if (index == FLINCH_NONE || failed(doc->load))
@@ -26,10 +26,10 @@ static int32_t find_image(gltf *doc, const json_t *use) {
     return doc->images[index] - 2;
 }
 
-gltf_look flinch_gltf_look(gltf *doc, const json_t *material) {
-    const json_t *metallic = member(material, "pbrMetallicRoughness");
-    const json_t *glossy = extension(material, "KHR_materials_pbrSpecularGlossiness");
-    const json_t *use = glossy ? member(glossy, "diffuseTexture") : member(metallic, "baseColorTexture");
+gltf_look flinch_gltf_look(gltf *doc, const json *material) {
+    const json *metallic = member(material, "pbrMetallicRoughness");
+    const json *glossy = extension(material, "KHR_materials_pbrSpecularGlossiness");
+    const json *use = glossy ? member(glossy, "diffuseTexture") : member(metallic, "baseColorTexture");
     gltf_look look = {.color = {1, 1, 1, 1},
                       .image = find_image(doc, use),
                       .uv_transform = extension(use, "KHR_texture_transform")};
@@ -40,7 +40,7 @@ gltf_look flinch_gltf_look(gltf *doc, const json_t *material) {
     return look;
 }
 
-void flinch_gltf_transform_uvs(gltf *doc, const json_t *transform, float *uvs, int32_t count) {
+void flinch_gltf_transform_uvs(gltf *doc, const json *transform, float *uvs, int32_t count) {
     float offset[2] = {0, 0}, scale[2] = {1, 1}, angle = 0;
     flinch_gltf_numbers(doc, transform, "offset", offset, 2);
     flinch_gltf_numbers(doc, transform, "scale", scale, 2);

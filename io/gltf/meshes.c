@@ -7,13 +7,13 @@ enum {
     MODE_FAN = 6
 };
 
-static const json_t *numbered(const json_t *attributes, const char *name, int32_t set) {
+static const json *numbered(const json *attributes, const char *name, int32_t set) {
     char key[32];
     (void)snprintf(key, sizeof key, "%s_%d", name, set);
     return member(attributes, key);
 }
 
-static float *read_colors(gltf *doc, const json_t *attributes, int32_t count) {
+static float *read_colors(gltf *doc, const json *attributes, int32_t count) {
     if (strcmp(text_of(item_for(doc, attributes, "COLOR_0", "accessors"), "type"), "VEC3") != 0)
         return flinch_gltf_floats(doc, member(attributes, "COLOR_0"), 4, &count);
     const float *rgb = flinch_gltf_floats(doc, member(attributes, "COLOR_0"), 3, &count);
@@ -23,7 +23,7 @@ static float *read_colors(gltf *doc, const json_t *attributes, int32_t count) {
     return rgba;
 }
 
-static bool read_weight_set(gltf *doc, const json_t *attributes, int32_t set, draft_vertices *to) {
+static bool read_weight_set(gltf *doc, const json *attributes, int32_t set, draft_vertices *to) {
     const uint32_t *joints = flinch_gltf_integers(doc, numbered(attributes, "JOINTS", set), 4, &to->count);
     const float *weights = flinch_gltf_floats(doc, numbered(attributes, "WEIGHTS", set), 4, &to->count);
     if (!joints || !weights)
@@ -40,7 +40,7 @@ static bool read_weight_set(gltf *doc, const json_t *attributes, int32_t set, dr
     return true;
 }
 
-static bool read_weights(gltf *doc, const json_t *attributes, draft_vertices *to) {
+static bool read_weights(gltf *doc, const json *attributes, draft_vertices *to) {
     while (to->skin != FLINCH_NONE && numbered(attributes, "JOINTS", to->influences / 4))
         if ((to->influences += 4) > FLINCH_MAX_FILE_WEIGHTS)
             return REFUSE(doc->load, FLINCH_OVER_LIMIT, "a vertex has over %d weights, the limit",
@@ -56,8 +56,8 @@ static bool read_weights(gltf *doc, const json_t *attributes, draft_vertices *to
     return !failed(doc->load);
 }
 
-static bool read_vertices(gltf *doc, int32_t node, const json_t *primitive, const gltf_look *look) {
-    const json_t *attributes = member(primitive, "attributes"), *owner = item_at(doc, "nodes", node);
+static bool read_vertices(gltf *doc, int32_t node, const json *primitive, const gltf_look *look) {
+    const json *attributes = member(primitive, "attributes"), *owner = item_at(doc, "nodes", node);
     draft_vertices *to = &doc->file->vertices[doc->file->vertices_count++];
     to->node = node;
     to->skin = flinch_gltf_index(doc, member(owner, "skin"), "skins");
@@ -88,7 +88,7 @@ static int32_t corner_of(int32_t mode, int32_t i) {
     return i;
 }
 
-static bool read_triangles(gltf *doc, const json_t *primitive, int32_t mode, draft_part *part) {
+static bool read_triangles(gltf *doc, const json *primitive, int32_t mode, draft_part *part) {
     int32_t vertex_count = doc->file->vertices[part->vertices].count, count = 0;
     const uint32_t *corners = flinch_gltf_integers(doc, member(primitive, "indices"), 1, &count);
     count = corners ? count : vertex_count;
@@ -107,31 +107,27 @@ static bool read_triangles(gltf *doc, const json_t *primitive, int32_t mode, dra
     return !failed(doc->load);
 }
 
-static bool same_or_absent(const json_t *a, const json_t *b) {
-    return a == b || json_equal(a, b);
-}
-
 /* Exporters often give a mesh one set of vertices, and a primitive for each material. */
-static bool share_vertices(const json_t *a, const gltf_look *a_look, const json_t *b,
+static bool share_vertices(loader *load, const json *a, const gltf_look *a_look, const json *b,
                            const gltf_look *b_look) {
     return a && a_look->uv_set == b_look->uv_set &&
-           same_or_absent(a_look->uv_transform, b_look->uv_transform) &&
-           same_or_absent(member(a, "attributes"), member(b, "attributes")) &&
-           same_or_absent(member(a, "targets"), member(b, "targets"));
+           flinch_json_same(load, a_look->uv_transform, b_look->uv_transform) &&
+           flinch_json_same(load, member(a, "attributes"), member(b, "attributes")) &&
+           flinch_json_same(load, member(a, "targets"), member(b, "targets"));
 }
 
-static bool read_mesh(gltf *doc, int32_t node, const json_t *mesh) {
+static bool read_mesh(gltf *doc, int32_t node, const json *mesh) {
     draft *file = doc->file;
     const char *name = *text_of(mesh, "name") ? text_of(mesh, "name") : file->nodes[node].name;
-    const json_t *previous = NULL;
+    const json *previous = NULL;
     gltf_look previous_look = {0};
     for (int32_t i = 0; i < length_of(mesh, "primitives"); i++) {
-        const json_t *primitive = json_array_get(member(mesh, "primitives"), (size_t)i);
+        const json *primitive = list_item(member(mesh, "primitives"), (size_t)i);
         int32_t mode = flinch_gltf_whole(doc, primitive, "mode", MODE_TRIANGLES);
         if (mode < MODE_TRIANGLES || mode > MODE_FAN || !member(member(primitive, "attributes"), "POSITION"))
             continue; /* points and lines are not skin */
         gltf_look look = flinch_gltf_look(doc, item_for(doc, primitive, "material", "materials"));
-        if (!share_vertices(previous, &previous_look, primitive, &look) &&
+        if (!share_vertices(doc->load, previous, &previous_look, primitive, &look) &&
             !read_vertices(doc, node, primitive, &look))
             return false;
         draft_part *part = &file->parts[file->part_count++];
@@ -148,16 +144,16 @@ static bool read_mesh(gltf *doc, int32_t node, const json_t *mesh) {
 }
 
 /* Each node's mesh, if the node is in the default scene. A file with no scene shows every node. */
-static const json_t **find_shown_meshes(gltf *doc) {
+static const json **find_shown_meshes(gltf *doc) {
     const draft *file = doc->file;
     int32_t index = flinch_gltf_index(doc, member(doc->root, "scene"), "scenes");
-    const json_t *roots = member(item_at(doc, "scenes", max_i(index, 0)), "nodes");
-    const json_t **meshes = TAKE(doc->load, const json_t *, file->node_count);
+    const json *roots = member(item_at(doc, "scenes", max_i(index, 0)), "nodes");
+    const json **meshes = TAKE(doc->load, const json *, file->node_count);
     bool *shown = TAKE(doc->load, bool, file->node_count);
     if (!meshes || !shown)
         return NULL;
-    for (size_t i = 0; i < json_array_size(roots); i++) {
-        int32_t root = flinch_gltf_index(doc, json_array_get(roots, i), "nodes");
+    for (size_t i = 0; i < list_length(roots); i++) {
+        int32_t root = flinch_gltf_index(doc, list_item(roots, i), "nodes");
         if (root != FLINCH_NONE)
             shown[root] = true;
     }
@@ -171,7 +167,7 @@ static const json_t **find_shown_meshes(gltf *doc) {
 
 bool flinch_gltf_read_meshes(gltf *doc) {
     draft *file = doc->file;
-    const json_t **meshes = find_shown_meshes(doc);
+    const json **meshes = find_shown_meshes(doc);
     if (!meshes || !flinch_gltf_list_morphs(doc, meshes))
         return false;
     uint64_t primitives = 0;

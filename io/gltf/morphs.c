@@ -1,22 +1,22 @@
 /* Morph targets. Each node that shows a mesh has morphs of its own, since it has its own weights. */
 #include "gltf/gltf.h"
 
-static void list_node_morphs(gltf *doc, int32_t node, const json_t *mesh) {
-    const json_t *weights = member(item_at(doc, "nodes", node), "weights");
-    const json_t *names = member(member(mesh, "extras"), "targetNames");
+static void list_node_morphs(gltf *doc, int32_t node, const json *mesh) {
+    const json *weights = member(item_at(doc, "nodes", node), "weights");
+    const json *names = member(member(mesh, "extras"), "targetNames");
     const draft_node *owner = &doc->file->nodes[node];
     for (size_t i = 0; i < (size_t)owner->morph_count; i++) {
-        double weight = json_number_value(json_array_get(weights ? weights : member(mesh, "weights"), i));
-        doc->file->morphs[(size_t)owner->first_morph + i] = (flinch_morph){
-            .name = flinch_io_copy_name(doc->load, json_string_value(json_array_get(names, i))),
-            .weight = (float)fmax(-1e30, fmin(weight, 1e30))};
+        double weight = flinch_json_number(list_item(weights ? weights : member(mesh, "weights"), i));
+        doc->file->morphs[(size_t)owner->first_morph + i] =
+            (flinch_morph){.name = flinch_io_copy_name(doc->load, as_text(list_item(names, i))),
+                           .weight = fabs(weight) < 1e30 ? (float)weight : 0};
     }
 }
 
-bool flinch_gltf_list_morphs(gltf *doc, const json_t *const *meshes) {
+bool flinch_gltf_list_morphs(gltf *doc, const json *const *meshes) {
     draft *file = doc->file;
     for (int32_t i = 0; i < file->node_count; i++) {
-        int32_t count = length_of(json_array_get(member(meshes[i], "primitives"), 0), "targets");
+        int32_t count = length_of(list_item(member(meshes[i], "primitives"), 0), "targets");
         if (count > FLINCH_MAX_FILE_MORPHS - file->morph_count)
             return REFUSE(doc->load, FLINCH_OVER_LIMIT, "it has over %d morph targets, the limit",
                           FLINCH_MAX_FILE_MORPHS);
@@ -37,11 +37,11 @@ static void add_offsets(flinch_offsets offsets, float weight, float *values, siz
     }
 }
 
-void flinch_gltf_read_targets(gltf *doc, const json_t *targets, draft_vertices *to) {
+void flinch_gltf_read_targets(gltf *doc, const json *targets, draft_vertices *to) {
     const draft_node *node = &doc->file->nodes[to->node];
     to->targets = node->morph_count > 0 ? TAKE(doc->load, draft_target, node->morph_count) : NULL;
     for (int32_t i = 0; to->targets && i < node->morph_count && !failed(doc->load); i++) {
-        const json_t *target = json_array_get(targets, (size_t)i);
+        const json *target = list_item(targets, (size_t)i);
         float weight = doc->file->morphs[node->first_morph + i].weight;
         to->targets[i].positions = flinch_gltf_offsets(doc, member(target, "POSITION"), to->count);
         to->targets[i].normals = flinch_gltf_offsets(doc, member(target, "NORMAL"), to->count);

@@ -6,7 +6,7 @@ static const char *const vrm_bones[FLINCH_ROLE_COUNT] = {
     "leftLowerArm", "leftHand", "rightUpperArm", "rightLowerArm", "rightHand", "leftUpperLeg",
     "leftLowerLeg", "leftFoot", "rightUpperLeg", "rightLowerLeg", "rightFoot"};
 
-static flinch_transform read_transform(gltf *doc, const json_t *node) {
+static flinch_transform read_transform(gltf *doc, const json *node) {
     float m[16], t[3] = {0, 0, 0}, r[4] = {0, 0, 0, 1}, s[3] = {1, 1, 1};
     if (flinch_gltf_numbers(doc, node, "matrix", m, 16)) {
         mat3x4 matrix = mat_from_gltf(m);
@@ -20,9 +20,9 @@ static flinch_transform read_transform(gltf *doc, const json_t *node) {
 }
 
 static bool adopt_children(gltf *doc, int32_t parent) {
-    const json_t *children = member(item_at(doc, "nodes", parent), "children");
-    for (size_t i = 0; i < json_array_size(children); i++) {
-        int32_t child = flinch_gltf_index(doc, json_array_get(children, i), "nodes");
+    const json *children = member(item_at(doc, "nodes", parent), "children");
+    for (size_t i = 0; i < list_length(children); i++) {
+        int32_t child = flinch_gltf_index(doc, list_item(children, i), "nodes");
         if (child == FLINCH_NONE)
             return false;
         draft_node *node = &doc->file->nodes[child];
@@ -34,7 +34,7 @@ static bool adopt_children(gltf *doc, int32_t parent) {
 }
 
 static bool read_skin(gltf *doc, int32_t index, draft_skin *skin) {
-    const json_t *from = item_at(doc, "skins", index);
+    const json *from = item_at(doc, "skins", index);
     skin->count = length_of(from, "joints");
     if (skin->count == 0)
         return DAMAGED(doc->load, "skins[%d] has no joints", index);
@@ -49,25 +49,25 @@ static bool read_skin(gltf *doc, int32_t index, draft_skin *skin) {
     skin->nodes = TAKE(doc->load, int32_t, skin->count);
     skin->inverse_binds = TAKE(doc->load, mat3x4, skin->count);
     for (int32_t i = 0; i < skin->count && !failed(doc->load); i++) {
-        skin->nodes[i] = flinch_gltf_index(doc, json_array_get(member(from, "joints"), (size_t)i), "nodes");
+        skin->nodes[i] = flinch_gltf_index(doc, list_item(member(from, "joints"), (size_t)i), "nodes");
         skin->inverse_binds[i] = matrices ? mat_from_gltf(matrices + 16 * i) : mat_identity();
     }
     return !failed(doc->load);
 }
 
 /* VRM 1 has an object of bones by name; VRM 0 has a list, with -1 for a bone that is not there. */
-static int32_t find_vrm_bone(gltf *doc, const json_t *bones, const char *name) {
-    const json_t *bone = member(bones, name);
-    for (size_t i = 0; !bone && i < json_array_size(bones); i++)
-        if (strcmp(text_of(json_array_get(bones, i), "bone"), name) == 0)
-            bone = json_array_get(bones, i);
-    const json_t *node = member(bone, "node");
-    return json_number_value(node) < 0 ? FLINCH_NONE : flinch_gltf_index(doc, node, "nodes");
+static int32_t find_vrm_bone(gltf *doc, const json *bones, const char *name) {
+    const json *bone = member(bones, name);
+    for (size_t i = 0; !bone && i < list_length(bones); i++)
+        if (strcmp(text_of(list_item(bones, i), "bone"), name) == 0)
+            bone = list_item(bones, i);
+    const json *node = member(bone, "node");
+    return flinch_json_number(node) < 0 ? FLINCH_NONE : flinch_gltf_index(doc, node, "nodes");
 }
 
 static void read_roles(gltf *doc) {
-    const json_t *vrm = extension(doc->root, "VRMC_vrm");
-    const json_t *bones = member(member(vrm ? vrm : extension(doc->root, "VRM"), "humanoid"), "humanBones");
+    const json *vrm = extension(doc->root, "VRMC_vrm");
+    const json *bones = member(member(vrm ? vrm : extension(doc->root, "VRM"), "humanoid"), "humanBones");
     for (int32_t role = 0; role < FLINCH_ROLE_COUNT; role++) {
         int32_t node = role == FLINCH_ROLE_CHEST ? find_vrm_bone(doc, bones, "upperChest") : FLINCH_NONE;
         doc->file->role_nodes[role] = node != FLINCH_NONE ? node : find_vrm_bone(doc, bones, vrm_bones[role]);
@@ -85,7 +85,7 @@ bool flinch_gltf_read_nodes(gltf *doc) {
     file->nodes = TAKE(doc->load, draft_node, file->node_count);
     file->skins = TAKE(doc->load, draft_skin, file->skin_count);
     for (int32_t i = 0; i < file->node_count && !failed(doc->load); i++) {
-        const json_t *node = item_at(doc, "nodes", i);
+        const json *node = item_at(doc, "nodes", i);
         file->nodes[i] = (draft_node){.name = flinch_io_copy_name(doc->load, text_of(node, "name")),
                                       .parent = FLINCH_NONE,
                                       .local = read_transform(doc, node)};

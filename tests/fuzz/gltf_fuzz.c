@@ -2,6 +2,7 @@
  * and a binary chunk, so that the JSON can change length. With no path and no folder, no file is opened. */
 #include "flinch/io.h"
 #include "flinch/pose.h"
+#include "flinch/rig.h"
 #include "flinch/skin.h"
 
 #include <stdlib.h>
@@ -47,6 +48,10 @@ static void use(const flinch_model *model) {
         draw(model, pose, clip, time);
     }
     free(memory);
+    flinch_rig_def def = flinch_default_rig_def(model);
+    flinch_rig *rig = NULL;
+    flinch_rig_create(&def, &rig, NULL);
+    flinch_rig_destroy(rig);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

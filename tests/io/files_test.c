@@ -164,6 +164,39 @@ static void check_loads(const flinch_load_def *def) {
     flinch_model_destroy(model);
 }
 
+static flinch_status try_text(const char *nodes, const char *more, flinch_model **model) {
+    char text[1024];
+    flinch_load_def def = flinch_default_load_def(NULL);
+    def.file.bytes = text;
+    def.file.size =
+        (size_t)snprintf(text, sizeof text, "{\"nodes\":%s,%s\"asset\":{\"version\":\"2.0\"}}", nodes, more);
+    return flinch_model_load(&def, model, NULL);
+}
+
+TEST(json_is_read_in_all_its_spellings) {
+    char more[512] = "";
+    for (int i = 0; i < 30; i++)
+        (void)snprintf(more + strlen(more), 16, "\"%c%d\":{},", 'z' - i % 26, i);
+    flinch_model *model = NULL;
+    check_ok(
+        try_text(" [ {\t\"n\\u0061me\" : \"\\\"\\ud83e\\uddb4\\\\,[\",\"translation\":[-1.5E+1, 25e-1,\r\n"
+                 "10000000000000000000000e-22],\"children\":[1.0],\"extras\":[[],true,null]},{}]",
+                 more, &model));
+    check_at(joint_at(model, FLINCH_NONE, 0, "\"🦴\\,["), -15, 2.5f, 1);
+    flinch_model_destroy(model);
+    const char *broken[] = {"[{},]",
+                            "[{} {}]",
+                            "[{\"a\":}]",
+                            "[{\"a\":1,}]",
+                            "[{}}",
+                            "[{\"name\":\"\xff\"}]",
+                            "[{\"name\":\"\\x\"}]",
+                            "[{\"mesh\":1x}]",
+                            "[{}]}"};
+    for (int32_t i = 0; i < COUNT_OF(broken); i++)
+        check_status(try_text(broken[i], "", &model), FLINCH_BAD_FILE);
+}
+
 TEST(a_data_uri_is_decoded) {
     sample file = sample_limb();
     char uri[1024] = "data:application/octet-stream;base64,";
@@ -213,6 +246,7 @@ int main(void) {
         cmocka_unit_test(too_many_joints_or_nodes_are_refused),
         cmocka_unit_test(a_glb_cut_anywhere_says_so),
         cmocka_unit_test(a_mistyped_file_is_called_what_it_is),
+        cmocka_unit_test(json_is_read_in_all_its_spellings),
         cmocka_unit_test(a_data_uri_is_decoded),
         cmocka_unit_test(uris_are_relative_to_the_file_and_can_be_confined),
     };
