@@ -123,7 +123,7 @@ static void add_body(body_plan *plan, int32_t joint, int32_t parent) {
 static int32_t next_to_join(const body_plan *plan, const int32_t *joints, const int32_t *parents,
                             int32_t count) {
     const int8_t *joined = plan->rig->joint_bodies;
-    int32_t loose = FLINCH_NONE;
+    int32_t loose = 0;
     float most = -2;
     for (int32_t i = 0; i < count; i++) {
         if (joined[joints[i]] != FLINCH_NONE)
@@ -133,7 +133,7 @@ static int32_t next_to_join(const body_plan *plan, const int32_t *joints, const 
         float worth = parents[i] != FLINCH_NONE ? -1 : plan->body->joints[joints[i]].carried;
         if (parents[i] == FLINCH_NONE && joint_role(plan->rig, joints[i]) == FLINCH_ROLE_PELVIS)
             worth = INFINITY;
-        if (loose == FLINCH_NONE || worth > most) {
+        if (worth > most) {
             most = worth;
             loose = i;
         }

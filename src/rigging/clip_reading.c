@@ -109,7 +109,8 @@ static flinch_height named_height(const words *name) {
 static bool read_hit(const flinch_rig *rig, const survey *body, const flinch_clip *clip, const words *name,
                      clip_use *use) {
     if (flinch_clip_duration(clip) > LONGEST_HIT ||
-        !flinch_words_have(name, "hit flinch hurt damage damaged impact stagger stumble knockback ") ||
+        !flinch_words_have(
+            name, "hit gethit hitreact flinch hurt damage damaged impact stagger stumble knockback ") ||
         flinch_words_have(name,
                           "block guard shield parry attack combo death die crouch sit air jump run walk "))
         return false;

@@ -68,7 +68,7 @@ static flinch_status check_ranges(const char *owner, const ranged *values, int32
 }
 
 static flinch_status check_tuning(const flinch_tuning *t, flinch_error *error) {
-    const ranged values[] = {{"mass", t->mass, 0, 1e15f},
+    const ranged values[] = {{"mass", t->mass, 0, 1e20f},
                              {"intensity", t->intensity, 0, FLT_MAX},
                              {"stagger_speed", t->stagger_speed, FLT_MIN, FLT_MAX},
                              {"knock_down_speed", t->knock_down_speed, t->stagger_speed, FLT_MAX},
@@ -103,8 +103,8 @@ static flinch_status check_body(const flinch_body_def *body, flinch_error *error
     (void)snprintf(owner, sizeof owner, "body \"%.140s\"", body->joint);
     if ((uint32_t)body->pin > FLINCH_PIN_SIMULATED)
         return FAIL(error, FLINCH_OUT_OF_RANGE, "%s: there is no pin number %d", owner, (int)body->pin);
-    if (body->has_mass && !(body->mass > 0 && body->mass < 1e15f))
-        return FAIL(error, FLINCH_DEGENERATE_BODY, "%s: mass is %g, and must be above 0 and below 1e15",
+    if (body->has_mass && !(body->mass > 0 && body->mass < 1e20f))
+        return FAIL(error, FLINCH_DEGENERATE_BODY, "%s: mass is %g, and must be above 0 and below 1e20",
                     owner, (double)body->mass);
     if (body->has_capsule && !(body->radius > 0 && body->radius < 1e6f))
         return FAIL(error, FLINCH_DEGENERATE_BODY, "%s: radius is %g, and must be above 0 and below 1e6",

@@ -3,7 +3,8 @@
 #include "base/spelling.h"
 #include "rigging/words.h"
 
-#define SAMPLE_COUNT 6144
+#define SAMPLE_COUNT 4096
+#define MAX_REACH 1e5f
 /* A vertex's lighter weights never decide who owns the skin. */
 #define OWNING_INFLUENCES 4
 
@@ -31,7 +32,8 @@ static void measure_vertices(survey *body, const flinch_mesh_def *mesh, const ve
     float low = INFINITY, high = -INFINITY;
     for (size_t v = 0; v < (size_t)mesh->vertex_count; v++) {
         surveyed_joint *owner = vertex_owner(body, mesh, v);
-        owner->skin_reach = max_f(owner->skin_reach, v3_distance(points[v], owner->at));
+        float reach = v3_distance(points[v], owner->at);
+        owner->skin_reach = isnan(reach) ? INFINITY : max_f(owner->skin_reach, reach);
         low = min_f(low, points[v].y);
         high = max_f(high, points[v].y);
     }
@@ -122,6 +124,16 @@ static void measure_joints(survey *body) {
     body->height = high - low;
 }
 
+/* Past this, volumes and inertias leave the range of a float. */
+static flinch_status check_size(const survey *body, flinch_error *error) {
+    for (int32_t j = 0; j < body->joint_count; j++)
+        if (!(v3_length(joint_at(body, j)) + body->joints[j].skin_reach < MAX_REACH))
+            return FAIL(error, FLINCH_BAD_SCALE,
+                        "joint \"%s\" or its skin rests over %g m from the origin; check the model's unit",
+                        body->names[j], (double)MAX_REACH);
+    return FLINCH_OK;
+}
+
 flinch_status flinch_survey_make(survey *body, const flinch_model *model, arena *scratch,
                                  flinch_error *error) {
     const flinch_skeleton_def *skeleton = flinch_skeleton_data(model->skeleton);
@@ -140,10 +152,11 @@ flinch_status flinch_survey_make(survey *body, const flinch_model *model, arena 
 
     const flinch_mesh_def *mesh = model->mesh ? flinch_mesh_data(model->mesh) : NULL;
     const vec3 *points = mesh && mesh->vertex_count ? skin_at_rest(body, mesh) : NULL;
-    if (points) {
+    if (points)
         measure_vertices(body, mesh, points);
+    TRY(check_size(body, error));
+    if (points)
         sample_skin(body, mesh, points);
-    }
     if (!body->sample_count)
         weigh_bones(body);
     for (int32_t j = body->joint_count - 1; j >= 0; j--) {

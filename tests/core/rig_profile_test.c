@@ -189,6 +189,15 @@ TEST(a_joint_scaled_to_nothing_is_refused_by_name) {
     figure_free(&person);
 }
 
+TEST(a_model_too_large_for_floats_is_refused) {
+    figure giant;
+    figure_make(&giant, (figure_def){.scale = 1e6f, .horse = true});
+    flinch_error error;
+    check_status(figure_try_rig(&giant, NULL, &error), FLINCH_BAD_SCALE);
+    check_mentions(error.message, "unit");
+    figure_free(&giant);
+}
+
 TEST(misnamed_roles_regions_and_reactions_get_the_nearest_name) {
     flinch_profile profile = flinch_default_profile();
     profile.reactions = &(flinch_reaction_def){.montage = "flinch_get_up_face_dwn"};
@@ -233,6 +242,7 @@ int main(void) {
         cmocka_unit_test(bad_tuning_is_refused_by_name),
         cmocka_unit_test(a_bad_body_is_refused_by_name),
         cmocka_unit_test(a_joint_scaled_to_nothing_is_refused_by_name),
+        cmocka_unit_test(a_model_too_large_for_floats_is_refused),
         cmocka_unit_test(misnamed_roles_regions_and_reactions_get_the_nearest_name),
         cmocka_unit_test(each_allocation_may_fail),
     };
