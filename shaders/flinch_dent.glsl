@@ -1,6 +1,7 @@
 // Flinch's contact dents, for GLSL 3.30 and GLSL ES 3.00 or later. Paste or include this after your #version
 // line, and bind a buffer that holds the character's flinch_dent_block to the uniform block FlinchDents.
 // Positions and directions are in model space: after skinning, before the character's world matrix.
+// In GLSL ES, floats and ints must be highp.
 //
 // Vertex shader:     flinch_dent_vertex(bones, weights, position, normal);
 //
@@ -10,25 +11,25 @@
 //   fragment shader: normal = flinch_dent_normal(masks, position, normal);
 
 struct FlinchDentShape {
-    highp vec4 point;  // w: 1 / the dent's radius
-    highp vec4 normal; // w: 1 / the slab's depth
-    highp vec4 curves; // the ring's middle, 1 / its half width, the dent's exponent, the ring's exponent
-    highp float depth;
-    highp float height;
-    highp uint region_bit;
-    highp uint additive;
+    vec4 point;  // w: 1 / the dent's radius
+    vec4 normal; // w: 1 / the slab's depth
+    vec4 curves; // the ring's middle, 1 / its half width, the dent's exponent, the ring's exponent
+    float depth;
+    float height;
+    uint region_bit;
+    uint additive;
 };
 
 layout(std140) uniform FlinchDents {
-    highp ivec4 flinch_dent_header; // x: how many shapes
+    ivec4 flinch_dent_header; // x: how many shapes
     FlinchDentShape flinch_dent_shapes[24];
-    highp uvec4 flinch_dent_bone_regions[128]; // 16 bits for each bone
+    uvec4 flinch_dent_bone_regions[128]; // 16 bits for each bone
 };
 
 // A movement of the skin, and its derivative: column i is its change along axis i.
 struct FlinchDentMove {
-    highp vec3 offset;
-    highp mat3 change;
+    vec3 offset;
+    mat3 change;
 };
 
 // How much a vertex belongs to each of the block's 16 regions. With more than four bones, add the results.

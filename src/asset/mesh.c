@@ -12,7 +12,8 @@ flinch_status flinch_mesh_create(const flinch_mesh_def *def, flinch_mesh **mesh,
     flinch_mesh made = {.kernels = flinch_cpu_kernels(def->simd), .memory = {.allocator = def->allocator}};
     arena scratch = {.allocator = def->allocator};
     bool built = flinch_mesh_take_vertices(&made, def, &scratch) &&
-                 flinch_mesh_build_packets(&made, &scratch) && flinch_mesh_build_trees(&made, &scratch);
+                 flinch_mesh_build_packets(&made, &scratch) && flinch_mesh_build_batches(&made, &scratch) &&
+                 flinch_mesh_build_trees(&made, &scratch);
     arena_free(scratch);
     flinch_mesh *kept = built ? ARENA_NEW(&made.memory, flinch_mesh, 1) : NULL;
     if (!kept) {

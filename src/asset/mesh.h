@@ -30,6 +30,22 @@ typedef struct mesh_packet {
     int32_t bone_count;
 } mesh_packet;
 
+#define GROUP_PACKETS 4
+#define BATCH_PACKETS (GROUP_PACKETS * PACKET_LANES)
+
+typedef struct batch_bone {
+    packet_row absence; /* for each group: 0 if it has this bone, else infinity */
+    uint16_t bone;
+    uint8_t groups; /* bit i: group i has it */
+} batch_bone;
+
+/* Bounds consecutive packets, a group of them in each lane, in the way of mesh_node below. */
+typedef struct mesh_batch {
+    packet_row center[3], half_size[3];
+    const batch_bone *bones;
+    int32_t bone_count;
+} mesh_batch;
+
 /* Bounds some triangles: however they are posed, they lie in the hull of this box as each bone moves it. */
 typedef struct mesh_node {
     vec3 center, half_size; /* in the mesh's coordinates */
@@ -45,6 +61,7 @@ struct flinch_mesh {
     cpu_kernels kernels;
     const mesh_packet *packets; /* the last is filled up with copies of the last vertex */
     const packet_row *tangent_rows;
+    const mesh_batch *batches;
     const mesh_node *nodes; /* one tree after another */
     int32_t node_count;
     const uint32_t *sorted_triangles;
@@ -93,6 +110,7 @@ static inline vec3 mesh_vertex_position(const flinch_mesh_def *data, const mat3x
 flinch_status flinch_mesh_check(const flinch_mesh_def *def, flinch_error *error);
 bool flinch_mesh_take_vertices(flinch_mesh *mesh, const flinch_mesh_def *def, arena *scratch);
 bool flinch_mesh_build_packets(flinch_mesh *mesh, arena *scratch);
+bool flinch_mesh_build_batches(flinch_mesh *mesh, arena *scratch);
 bool flinch_mesh_build_trees(flinch_mesh *mesh, arena *scratch);
 
 /* A unit normal for each of the def's vertices: its own, or where it has none, a smooth one. */

@@ -4,21 +4,28 @@
 #include "dent/regions.h"
 #include "dent/shape.h"
 
-/* A border rides on its skin's heaviest joint; this allows for the pull of the others. */
-#define BORDER_SLACK 1.2f
+/* A border rides on its skin's heaviest joint. This share of the shape's radius allows for the others' pull.
+ */
+#define BORDER_SLACK 0.05f
 /* Separate parts share no skin, so they meet around their joint, within this much of the smaller's radius. */
 #define JOINT_BORDER 0.25f
+
+/* A weight under this makes no border: the share of a dent that it would carry cannot be seen. */
+#define LEAST_WEIGHT 0.02f
+/* Borders are cut into pieces by cells, 32 along the mesh's longest side: the top 15 bits of 30. */
+#define CELL_SHIFT 15
 
 typedef struct border_skin {
     const flinch_mesh_def *mesh;
     uint32_t *around; /* for each vertex, the regions of the triangles at its position */
+    const uint32_t *places;
 } border_skin;
 
 static uint32_t vertex_regions(const flinch_region_set *set, size_t vertex) {
     const flinch_mesh_def *mesh = &set->data.mesh->data;
     uint32_t regions = 0;
     size_t first = vertex * (size_t)mesh->influences;
-    for (size_t i = first; i < first + (size_t)mesh->influences && mesh->bone_weights[i] > 0; i++)
+    for (size_t i = first; i < first + (size_t)mesh->influences && mesh->bone_weights[i] >= LEAST_WEIGHT; i++)
         regions |= set->bone_regions[mesh->bone_indices[i]];
     return regions;
 }
@@ -55,6 +62,8 @@ static bool border_before(const void *context, uint32_t a, uint32_t b) {
     const border_skin *skin = context;
     if (skin->around[a] != skin->around[b])
         return skin->around[a] < skin->around[b];
+    if (skin->places[a] >> CELL_SHIFT != skin->places[b] >> CELL_SHIFT)
+        return skin->places[a] < skin->places[b];
     return heaviest_joint(skin->mesh, a) < heaviest_joint(skin->mesh, b);
 }
 
@@ -69,7 +78,7 @@ static region_border bound_border(const flinch_region_set *set, const border_ski
     region_border border = {.regions = skin->around[vertices[0]],
                             .joint = heaviest_joint(skin->mesh, vertices[0])};
     for (size_t i = 0; i < count; i++)
-        border.radius = max_f(border.radius, BORDER_SLACK * v3_distance(positions[vertices[i]], center));
+        border.radius = max_f(border.radius, v3_distance(positions[vertices[i]], center));
     border.center = mat_point(&set->rest_inverses[border.joint], center);
     return border;
 }
@@ -105,7 +114,8 @@ static int32_t add_joint_borders(const flinch_region_set *set, region_border *bo
 bool flinch_regions_find_borders(flinch_region_set *set, const vec3 *bind_positions, arena *scratch) {
     const flinch_mesh_def *mesh = &set->data.mesh->data;
     size_t count = (size_t)mesh->vertex_count;
-    border_skin skin = {mesh, ARENA_NEW(scratch, uint32_t, count)};
+    border_skin skin = {.mesh = mesh, .around = ARENA_NEW(scratch, uint32_t, count)};
+    skin.places = flinch_curve_places(scratch, mesh->positions, count);
     const uint32_t *by_position = flinch_sorted_by_position(scratch, mesh->positions, count);
     region_border *borders = ARENA_NEW(scratch, region_border, count + (size_t)set->joint_count);
     if (scratch->failed)
@@ -125,7 +135,8 @@ static bool reaches(const flinch_dent_shape *shape, const region_border *border,
     vec3 away = v3_sub(mat_point(&joints[border->joint], border->center), shape->point);
     float past_slab = max_f(fabsf(v3_dot(away, shape->normal)) - 1 / shape->inverse_slab_depth, 0);
     float past_rim = max_f(v3_length(v3_flatten(away, shape->normal)) - shape_radius(shape), 0);
-    return past_slab * past_slab + past_rim * past_rim <= border->radius * border->radius;
+    float reach = border->radius + BORDER_SLACK * shape_radius(shape);
+    return past_slab * past_slab + past_rim * past_rim <= reach * reach;
 }
 
 uint32_t flinch_regions_reached(const flinch_region_set *set, const mat3x4 *joints, int32_t region,

@@ -26,7 +26,8 @@ typedef struct skin_job {
     vertex_streams out;
 } skin_job;
 
-/* Reads only the packets' bones and weights; the vertices are changed in place. */
+/* Changes the vertices of some packets of one batch in place. It reads only the packets' bones and weights.
+ */
 typedef struct dent_job {
     const mesh_packet *packets;
     int32_t packet_count;
@@ -34,6 +35,9 @@ typedef struct dent_job {
     int32_t shape_count;
     const uint16_t *bone_regions;
     vertex_streams vertices;
+    const mesh_batch *batch; /* NULL with no bounds to cull by */
+    int32_t skipped;         /* how many of its packets come before these */
+    const mat3x4 *skinning;
 } dent_job;
 
 static inline uint32_t job_bone_regions(const dent_job *job, uint16_t bone) {
@@ -43,7 +47,8 @@ static inline uint32_t job_bone_regions(const dent_job *job, uint16_t bone) {
 /* One past the last shape of the region that starts at `first`. */
 static inline int32_t job_region_end(const dent_job *job, int32_t first) {
     int32_t end = first + 1;
-    while (end < job->shape_count && job->shapes[end].region_bit == job->shapes[first].region_bit)
+    while (end < min_i(job->shape_count, first + FLINCH_MAX_REGION_CONTACTS) &&
+           job->shapes[end].region_bit == job->shapes[first].region_bit)
         end++;
     return end;
 }

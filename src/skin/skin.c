@@ -2,11 +2,15 @@
 #include "base/error.h"
 #include "skin/kernels.h"
 
-/* Dents follow skinning this closely, so that they find the vertices still in the first-level cache. */
-#define BATCH_PACKETS 32
-
 static skin_kernels choose_kernels(cpu_kernels kernels) {
     switch (kernels) {
+#if defined(FLINCH_HAS_AVX2)
+    case CPU_AVX2:
+        return flinch_skin_kernels_avx2();
+#elif defined(FLINCH_HAS_NEON)
+    case CPU_NEON:
+        return flinch_skin_kernels_neon();
+#endif
     default:
         return flinch_skin_kernels_scalar();
     }
@@ -43,20 +47,21 @@ static flinch_status check_outputs(vertex_streams out, const flinch_dent_block *
     return FLINCH_OK;
 }
 
+/* Dents follow skinning batch by batch, and so find the vertices still in the first-level cache. */
 static void skin_packets(const flinch_skin_def *def, int32_t first, int32_t count, vertex_streams out) {
     const flinch_mesh *mesh = def->mesh;
     skin_kernels kernels = choose_kernels(mesh->kernels);
     const flinch_dent_block *dents = def->dents && def->dents->shape_count ? def->dents : NULL;
-    int32_t batch = dents ? BATCH_PACKETS : count;
-    for (int32_t done = 0; done < count; done += batch) {
-        skin_job job = {mesh->packets + first + done,
-                        out.tangents ? mesh->tangent_rows + (first + done) * TANGENT_ROWS : NULL,
-                        min_i(batch, count - done), def->skinning,
-                        streams_from(out, (size_t)done * PACKET_LANES)};
-        kernels.skin(&job);
+    for (int32_t end = first + count; first < end; first += count) {
+        int32_t skipped = first % BATCH_PACKETS;
+        count = dents ? min_i(BATCH_PACKETS - skipped, end - first) : end - first;
+        const packet_row *tangents = out.tangents ? mesh->tangent_rows + first * TANGENT_ROWS : NULL;
+        kernels.skin(&(skin_job){mesh->packets + first, tangents, count, def->skinning, out});
         if (dents)
-            kernels.dent(&(dent_job){job.packets, job.packet_count, dents->shapes, dents->shape_count,
-                                     dents->bone_regions, job.out});
+            kernels.dent(&(dent_job){mesh->packets + first, count, dents->shapes, dents->shape_count,
+                                     dents->bone_regions, out, mesh->batches + first / BATCH_PACKETS, skipped,
+                                     def->skinning});
+        out = streams_from(out, (size_t)count * PACKET_LANES);
     }
 }
 
@@ -132,7 +137,7 @@ static void dent_some(const flinch_dent_vertices_def *def, const skin_kernels *k
     mesh_packet packet = {masks.rows, masks.bones, masks.count};
     if (masks.count)
         kernels->dent(&(dent_job){&packet, 1, def->dents->shapes, def->dents->shape_count, masks.bone_regions,
-                                  vertices});
+                                  vertices, NULL, 0, NULL});
 }
 
 flinch_dent_vertices_def flinch_default_dent_vertices_def(const flinch_dent_block *dents) {

@@ -1,0 +1,62 @@
+/* Builds the bounds that dents cull by. */
+#include "asset/mesh_order.h"
+
+#define GROUP_VERTICES (GROUP_PACKETS * PACKET_LANES)
+#define BATCH_VERTICES (BATCH_PACKETS * PACKET_LANES)
+
+static void collect_bones(bone_set *set, const flinch_mesh_def *data, int32_t first, int32_t count) {
+    flinch_bone_set_clear(set);
+    for (int32_t vertex = first; vertex < min_i(first + count, data->vertex_count); vertex++)
+        flinch_bone_set_add(set, data, (size_t)vertex);
+}
+
+static void bound_group(mesh_batch *batch, int32_t group, const flinch_mesh_def *data, int32_t first) {
+    for (int32_t axis = 0; axis < 3 && first < data->vertex_count; axis++) {
+        float low = INFINITY, high = -INFINITY;
+        for (int32_t vertex = first; vertex < min_i(first + GROUP_VERTICES, data->vertex_count); vertex++) {
+            low = min_f(low, data->positions[3 * vertex + axis]);
+            high = max_f(high, data->positions[3 * vertex + axis]);
+        }
+        batch->center[axis].lane[group] = (low + high) / 2;
+        batch->half_size[axis].lane[group] = (high - low) / 2;
+    }
+}
+
+static void fill_batch(mesh_batch *batch, batch_bone *bones, bone_set *set, const flinch_mesh_def *data,
+                       int32_t first) {
+    collect_bones(set, data, first, BATCH_VERTICES);
+    batch->bones = bones;
+    batch->bone_count = set->count;
+    for (int32_t i = 0; i < batch->bone_count; i++)
+        bones[i].bone = set->bones[i];
+    for (int32_t group = 0; group < PACKET_LANES; group++, first += GROUP_VERTICES) {
+        bound_group(batch, group, data, first);
+        collect_bones(set, data, first, GROUP_VERTICES);
+        for (int32_t i = 0; i < batch->bone_count; i++) {
+            bool present = set->taken[bones[i].bone];
+            bones[i].absence.lane[group] = present ? 0 : INFINITY;
+            bones[i].groups |= (uint8_t)(present << group);
+        }
+    }
+}
+
+bool flinch_mesh_build_batches(flinch_mesh *mesh, arena *scratch) {
+    const flinch_mesh_def *data = &mesh->data;
+    int32_t count = (data->vertex_count + BATCH_VERTICES - 1) / BATCH_VERTICES;
+    bone_set set = flinch_bone_set_new(scratch, data);
+    if (scratch->failed)
+        return false;
+    size_t bone_total = 0;
+    for (int32_t i = 0; i < count; i++) {
+        collect_bones(&set, data, i * BATCH_VERTICES, BATCH_VERTICES);
+        bone_total += (size_t)set.count;
+    }
+    mesh_batch *batches = ARENA_NEW(&mesh->memory, mesh_batch, count);
+    batch_bone *bones = ARENA_NEW(&mesh->memory, batch_bone, bone_total);
+    if (mesh->memory.failed)
+        return false;
+    for (int32_t i = 0; i < count; bones += batches[i++].bone_count)
+        fill_batch(&batches[i], bones, &set, data, i * BATCH_VERTICES);
+    mesh->batches = batches;
+    return true;
+}
