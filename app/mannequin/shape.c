@@ -37,15 +37,15 @@ static const mass trunk_masses[] = {
      0.04f},                                                                                  /* buttock
                                                                                                */
     {{0.045f, 1.375f, 0.07f}, {0.115f, 1.4f, 0.03f}, 0.08f, 0.07f, {1, 0.9f, 0.56f}, 0.022f}, /* chest */
-    {{0.01f, 1.515f, -0.034f}, {0.16f, 1.456f, -0.02f}, 0.046f, 0.045f, {1, 1, 1}, 0.04f},    /* trapezius */
-    {{0, 1.47f, -0.024f}, {0, 1.63f, 0}, 0.055f, 0.052f, {1, 1, 1}, 0.02f},                   /* neck */
+    {{0.01f, 1.508f, -0.03f}, {0.16f, 1.456f, -0.02f}, 0.046f, 0.045f, {1, 1, 1}, 0.04f},     /* trapezius */
+    {{0, 1.47f, -0.024f}, {0, 1.63f, 0}, 0.056f, 0.053f, {1, 1, 1}, 0.035f},                  /* neck */
 };
 
 static const section head_sections[] = {
     {-0.04f, 0.04f, 0.024f, 0.098f},    {-0.065f, 0.065f, -0.025f, 0.101f},
     {-0.07f, 0.07f, -0.06f, 0.106f},    {-0.074f, 0.074f, -0.087f, 0.101f},
     {-0.077f, 0.077f, -0.098f, 0.102f}, {-0.078f, 0.078f, -0.098f, 0.104f}};
-static const loft head = {head_sections, COUNT_OF(head_sections), 1.59f, 0.026f, 0.018f, 0.08f};
+static const loft head = {head_sections, COUNT_OF(head_sections), 1.595f, 0.025f, 0.027f, 0.08f};
 static const mass head_masses[] = {
     {{0.028f, 1.688f, 0.112f}, {0.05f, 1.688f, 0.098f}, 0.017f, 0.016f, {1, 0.7f, 1}, -0.02f},   /* eye */
     {{0, 1.697f, 0.092f}, {0, 1.657f, 0.107f}, 0.007f, 0.012f, {1, 0.8f, 1}, 0.014f},            /* nose */
@@ -169,7 +169,7 @@ static float head_distance(vec3 p) {
 
 float flinch_figure_distance(vec3 point, float least_radius) {
     /* Rounding the mirror keeps the breastbone and the spine from being creases. */
-    float rounding = 0.028f * ease((point.y - 0.82f) / 0.1f) * ease((1.56f - point.y) / 0.1f);
+    float rounding = 0.028f * ease((point.y - 0.82f) / 0.1f) * ease((1.58f - point.y) / 0.2f);
     vec3 p = v3(sqrtf(point.x * point.x + rounding * rounding), point.y, point.z);
     if (p.x > 0.36f && p.y > 0.6f)
         return min_f(flinch_figure_arm_distance(to_arm_space(p), least_radius), p.x - 0.2f);

@@ -38,7 +38,7 @@ static float *add_track(baker *oven, int32_t joint, flinch_channel channel, int3
 /* `turn` is in body space, from where the joint's parent would carry it. */
 static void write_rotation(const joint_link *link, quat turn, float *values, int32_t frame) {
     vec3 axis = quat_rotate(link->to_parent, v3(turn.x, turn.y, turn.z));
-    quat local = quat_unit(quat_mul(quat_of(axis.x, axis.y, axis.z, turn.w), link->rest.rotation));
+    quat local = quat_mul(quat_of(axis.x, axis.y, axis.z, turn.w), link->rest.rotation);
     memcpy(&values[4 * frame], &local, sizeof local);
 }
 

@@ -1,28 +1,42 @@
 /* How thick each part of a body is: what must stay above the floor. */
 #include "motion/physique.h"
 
-#define MOST_SAMPLES 5000
+#define MOST_SAMPLES 4400
 
-static const vec3 axes[HULL_AXES] = {
-    {1, 0, 0},   {0, 1, 0}, {0, 0, 1},  {1, 1, 0},  {1, -1, 0},  {1, 0, 1}, {1, 0, -1}, {0, 1, 1},
-    {0, 1, -1},  {1, 1, 1}, {1, 1, -1}, {1, -1, 1}, {1, -1, -1}, {2, 1, 0}, {2, -1, 0}, {1, 2, 0},
-    {1, -2, 0},  {2, 0, 1}, {2, 0, -1}, {1, 0, 2},  {1, 0, -2},  {0, 2, 1}, {0, 2, -1}, {0, 1, 2},
-    {0, 1, -2},  {2, 1, 1}, {2, 1, -1}, {2, -1, 1}, {2, -1, -1}, {1, 2, 1}, {1, 2, -1}, {1, -2, 1},
-    {1, -2, -1}, {1, 1, 2}, {1, 1, -2}, {1, -1, 2}, {1, -1, -2}};
+/* The X, Y and Z of directions spread over half a sphere. */
+// clang-format off
+static const float axes[3][HULL_AXES] = {
+    { 1,  0,  0,  1,  1,  1,  1,  0,  0,  1,  1,  1,  1,
+      2,  2,  1,  1,  2,  2,  1,  1,  0,  0,  0,  0,  2,  2,  2,  2,  1,  1,  1,  1,  1,  1,  1,  1},
+    { 0,  1,  0,  1, -1,  0,  0,  1,  1,  1,  1, -1, -1,
+      1, -1,  2, -2,  0,  0,  0,  0,  2,  2,  1,  1,  1,  1, -1, -1,  2,  2, -2, -2,  1,  1, -1, -1},
+    { 0,  0,  1,  0,  0,  1, -1,  1, -1,  1, -1,  1, -1,
+      0,  0,  0,  0,  1, -1,  2, -2,  1, -1,  2, -2,  1, -1,  1, -1,  1, -1,  1, -1,  2, -2,  2, -2},
+};
+// clang-format on
 
 typedef struct extents {
-    float along[2 * HULL_AXES];
+    float high[HULL_AXES], low[HULL_AXES];
 } extents;
 
+static vec3 axis(int32_t index) {
+    return v3(axes[0][index], axes[1][index], axes[2][index]);
+}
+
 static void add_point(body_part *part, extents *reached, vec3 point) {
-    for (int32_t i = 0; i < HULL_AXES; i++) {
-        float along = v3_dot(point, axes[i]);
-        if (!part->hull_count || along > reached->along[2 * i]) {
-            reached->along[2 * i] = along;
+    float along[HULL_AXES];
+    int32_t outside = !part->hull_count;
+    for (int32_t i = 0; i < HULL_AXES; i++) { /* most points are inside, and this loop has no branch */
+        along[i] = v3_dot(point, axis(i));
+        outside |= (along[i] > reached->high[i]) | (along[i] < reached->low[i]);
+    }
+    for (int32_t i = 0; outside && i < HULL_AXES; i++) {
+        if (!part->hull_count || along[i] > reached->high[i]) {
+            reached->high[i] = along[i];
             part->hull[2 * i] = point;
         }
-        if (!part->hull_count || along < reached->along[2 * i + 1]) {
-            reached->along[2 * i + 1] = along;
+        if (!part->hull_count || along[i] < reached->low[i]) {
+            reached->low[i] = along[i];
             part->hull[2 * i + 1] = point;
         }
     }
@@ -80,7 +94,7 @@ static void guess_ball(body_part *part, float radius) {
     if (part->hull_count)
         return;
     for (int32_t i = 0; i < 2 * HULL_AXES; i++)
-        part->hull[i] = v3_scale(axes[i / 2], (i % 2 ? -radius : radius) / v3_length(axes[i / 2]));
+        part->hull[i] = v3_scale(axis(i / 2), (i % 2 ? -radius : radius) / v3_length(axis(i / 2)));
     part->hull_count = 2 * HULL_AXES;
 }
 
@@ -113,11 +127,12 @@ static void guess_the_rest(physique *body, bool has_mesh) {
         guess_ball(&body->parts[i], 0);
 }
 
-static void drop_repeats(body_part *part) {
+/* Points so close together that either would do are kept once: every frame of every clip reads them. */
+static void drop_repeats(body_part *part, float near) {
     int32_t kept = 0;
     for (int32_t i = 0; i < part->hull_count; i++) {
         int32_t twin = 0;
-        while (twin < kept && v3_distance(part->hull[twin], part->hull[i]) > 0)
+        while (twin < kept && v3_distance(part->hull[twin], part->hull[i]) > near)
             twin++;
         if (twin == kept)
             part->hull[kept++] = part->hull[i];
@@ -132,5 +147,5 @@ void flinch_physique_add_flesh(const motion_def *def, physique *body, const int8
         add_mesh(def, body, joint_parts);
     guess_the_rest(body, def->mesh != NULL);
     for (int32_t i = 0; i < body->part_count; i++)
-        drop_repeats(&body->parts[i]);
+        drop_repeats(&body->parts[i], 0.004f * body->leg_scale);
 }

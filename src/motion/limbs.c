@@ -29,8 +29,10 @@ static chain chain_to(const body_limb *limb, vec3 root, vec3 goal) {
 /* `points` is the unit vector from the circle's centre to the knee or elbow. */
 static void place_bones(const body_limb *limb, const chain *c, vec3 points, posture *pose) {
     vec3 middle = v3_along(c->center, points, c->radius), hinge = v3_cross(c->along, points);
-    quat upper = bone_frame(v3_unit_or(v3_sub(middle, c->root), c->along), hinge);
-    quat lower = bone_frame(v3_unit_or(v3_sub(c->end, middle), c->along), hinge);
+    vec3 first = v3_scale(v3_sub(middle, c->root), 1 / limb->upper_length);
+    vec3 second = v3_scale(v3_sub(c->end, middle), 1 / limb->lower_length);
+    quat upper = quat_from_axes(first, hinge, v3_cross(first, hinge));
+    quat lower = quat_from_axes(second, hinge, v3_cross(second, hinge));
     pose->turns[limb->upper] = quat_mul(upper, quat_inverse(limb->upper_frame));
     pose->turns[limb->lower] = quat_mul(lower, quat_inverse(limb->lower_frame));
     pose->at[limb->upper] = c->root;
@@ -42,7 +44,7 @@ static void place_bones(const body_limb *limb, const chain *c, vec3 points, post
 static float rise_needed(const physique *body, const posture *pose, int32_t bone, int32_t end,
                          int32_t other) {
     const body_part *part = &body->parts[bone];
-    if (pose->at[bone].y > part->hull_radius)
+    if (min_f(pose->at[end].y, (pose->at[end].y + pose->at[other].y) / 2) > part->girth)
         return 0;
     vec3 up = quat_rotate(quat_inverse(pose->turns[bone]), v3(0, 1, 0));
     vec3 pivot = v3_sub(body->parts[other].rest, part->rest);
@@ -80,7 +82,7 @@ static float end_depth(const physique *body, const body_limb *limb, const postur
 /* Returns how far the foot is under where it may be. */
 static float place_foot(const physique *body, const body_limb *leg, const foot_goal *goal, posture *pose) {
     quat dangling = quat_mul(pose->turns[leg->lower], quat_about(v3(1, 0, 0), ANKLE_DROOP));
-    quat turn = goal->loose > 0 ? quat_slerp(goal->turn, dangling, goal->loose) : goal->turn;
+    quat turn = quat_nlerp(goal->turn, dangling, goal->loose);
     pose->turns[leg->end] = turn;
     float depth = end_depth(body, leg, pose, goal->gap);
     if (leg->extra == FLINCH_NONE)
@@ -99,19 +101,21 @@ static float cramp(const body_limb *leg, vec3 hip, vec3 ankle) {
 float flinch_posture_reach_leg(const physique *body, const body_limb *leg, const foot_goal *goal,
                                posture *pose) {
     vec3 hip = carried_position(body, pose, leg->upper, 0), ankle = goal->ankle;
- float depth = 0;
+    float depth = 0;
+    float splay_sine = sinf(goal->splay * leg->outward), splay_cosine = cosf(goal->splay);
     for (int32_t pass = 0; pass < LIFTING_PASSES; pass++) {
         chain c = chain_to(leg, hip, ankle);
         vec3 points = v3_unit_or(v3_cross(c.along, v3(1, 0, 0)), v3(0, 0, 1));
-        place_bones(leg, &c, quat_rotate(quat_about(c.along, -goal->splay * leg->outward), points), pose);
+        place_bones(leg, &c, v3_along(v3_scale(points, splay_cosine), v3_cross(points, c.along), splay_sine),
+                    pose);
         depth = place_foot(body, leg, goal, pose);
         if (depth < CLOSE_ENOUGH * body->leg_scale)
             break;
         ankle.y += depth;
     }
     /* The seat gives a little. */
- float seat = rise_needed(body, pose, leg->upper, leg->upper, leg->lower) - 0.007f * body->leg_scale;
- return max_f(max_f(seat, middle_depth(body, leg, pose)), max_f(depth, cramp(leg, hip, ankle)));
+    float seat = rise_needed(body, pose, leg->upper, leg->upper, leg->lower) - 0.007f * body->leg_scale;
+    return max_f(max_f(seat, middle_depth(body, leg, pose)), max_f(depth, cramp(leg, hip, ankle)));
 }
 
 /* The clavicle follows the arm a little. */
@@ -162,15 +166,18 @@ static vec3 soft_reach(const body_limb *arm, vec3 shoulder, vec3 wrist) {
 void flinch_posture_reach_arm(const physique *body, int32_t side, const hand_goal *goal, posture *pose) {
     const body_limb *arm = &body->arms[side];
     quat chest = pose->turns[body->chest];
-    vec3 shoulder = place_shoulder(body, arm, goal->wrist, pose), wrist = soft_reach(arm, shoulder, goal->wrist);
+    vec3 shoulder = place_shoulder(body, arm, goal->wrist, pose),
+         wrist = soft_reach(arm, shoulder, goal->wrist);
     for (int32_t pass = 0; pass < LIFTING_PASSES; pass++) {
         chain c = chain_to(arm, shoulder, wrist);
         vec3 points = elbow_direction(chest, c.along, goal->splay * arm->outward);
         place_bones(arm, &c, points, pose);
         float rise = middle_depth(body, arm, pose);
         if (rise > 0)
-            place_bones(arm, &c, swing_up(&c, points, rise, quat_rotate(chest, v3(arm->outward, 0, 0))), pose);
-        quat turn = goal->flat > 0 ? quat_slerp(pose->turns[arm->lower], goal->turn, goal->flat) : pose->turns[arm->lower];
+            place_bones(arm, &c, swing_up(&c, points, rise, quat_rotate(chest, v3(arm->outward, 0, 0))),
+                        pose);
+        quat turn = goal->flat > 0 ? quat_slerp(pose->turns[arm->lower], goal->turn, goal->flat)
+                                   : pose->turns[arm->lower];
         pose->turns[arm->end] = tip_prop(&body->props[side], c.end, turn, 1 - goal->grip);
         if (goal->flat > 0)
             twist_forearm(arm, pose);

@@ -57,7 +57,8 @@ flinch_status flinch_motion_create_clips(const motion_def *def, flinch_clip *cli
     flinch_baker_prepare(oven, def);
     flinch_status status = FLINCH_OK;
     for (int32_t i = 0; i < MOTION_COUNT && status == FLINCH_OK; i++)
-        status = create_clip(oven, &motions[i], &clips[i], error);
+        if (!(def->skipped >> i & 1))
+            status = create_clip(oven, &motions[i], &clips[i], error);
     for (int32_t i = 0; i < MOTION_COUNT && status != FLINCH_OK; i++) {
         flinch_clip_destroy(clips[i]);
         clips[i] = NULL;

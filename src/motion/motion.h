@@ -37,6 +37,7 @@ typedef struct motion_def {
     const int32_t *role_joints;
     flinch_vec3 forward; /* the way that the rest pose faces, in model space; level */
     flinch_allocator allocator;
+    uint32_t skipped; /* bit i: clip i is not wanted, and is left NULL */
 } motion_def;
 
 /* Makes every clip, in the order of flinch_motion_info; the caller destroys them. On failure none is left.

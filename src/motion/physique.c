@@ -70,7 +70,8 @@ static int32_t child_toward(const survey *s, int32_t joint, vec3 direction, floa
     return best;
 }
 
-/* With no hand or foot, the limb ends at the furthest joint that hangs from it, or carries on as far again. */
+/* With no hand or foot, the limb ends at the furthest joint that hangs from it, or carries on as far again.
+ */
 static int32_t add_missing_end(const survey *s, const body_limb *limb, bool is_leg) {
     const body_part *lower = &s->body->parts[limb->lower];
     vec3 bone = v3_sub(lower->rest, s->body->parts[limb->upper].rest), end = v3_add(lower->rest, bone);
@@ -103,10 +104,12 @@ static void measure_bones(const physique *body, body_limb *limb, vec3 points) {
     limb->lower_frame = bone_frame(lower, quat_rotate(limb->upper_frame, v3(0, 1, 0)));
 }
 
-static void add_bones(const survey *s, body_limb *limb, const int32_t joints[3], int32_t parent, bool is_leg) {
+static void add_bones(const survey *s, body_limb *limb, const int32_t joints[3], int32_t parent,
+                      bool is_leg) {
     limb->upper = add_joint(s, joints[0], parent);
     limb->lower = add_joint(s, joints[1], limb->upper);
-    limb->end = joints[2] == FLINCH_NONE ? add_missing_end(s, limb, is_leg) : add_joint(s, joints[2], limb->lower);
+    limb->end =
+        joints[2] == FLINCH_NONE ? add_missing_end(s, limb, is_leg) : add_joint(s, joints[2], limb->lower);
     measure_bones(s->body, limb, v3(0, 0, is_leg ? 1.0f : -1.0f));
 }
 
@@ -171,7 +174,7 @@ static void measure_arm(const physique *body, body_limb *arm) {
             if (-flesh.y > 0.7f * arm->upper_length)
                 needed = max_f(needed, atan2f(v3_dot(flesh, out) + thickness, -flesh.y));
         }
-    arm->spread = clamp_f(needed - radians(5), 0, radians(35));
+    arm->clearing = quat_about(v3(0, 0, arm->outward), clamp_f(needed - radians(5), 0, radians(35)));
 }
 
 /* In a mirrored model the roles of the left are on the right. */
@@ -184,6 +187,18 @@ static void add_limbs(const survey *s) {
         s->body->arms[side].outward = s->body->legs[side].outward = side == LEFT ? 1.0f : -1.0f;
         add_arm(s, &s->body->arms[side], arms[side ^ swap]);
         add_leg(s, &s->body->legs[side], legs[side ^ swap]);
+    }
+}
+
+static void measure_girths(physique *body, const body_limb *limb) {
+    const int32_t joints[3] = {limb->upper, limb->lower, limb->end};
+    for (int32_t i = 0; i < 2; i++) {
+        body_part *part = &body->parts[joints[i]];
+        vec3 bone = v3_sub(body->parts[joints[i + 1]].rest, part->rest);
+        for (int32_t p = 0; p < part->hull_count; p++)
+            part->girth =
+                max_f(part->girth,
+                      v3_distance(part->hull[p], nearest_on_segment(part->hull[p], v3(0, 0, 0), bone)));
     }
 }
 
@@ -207,6 +222,8 @@ void flinch_physique_measure(const motion_def *def, physique *body, int8_t *join
 
     flinch_physique_add_flesh(def, body, joint_parts);
     for (int32_t side = LEFT; side <= RIGHT; side++) {
+        measure_girths(body, &body->legs[side]);
+        measure_girths(body, &body->arms[side]);
         measure_foot(body, &body->legs[side]);
         measure_arm(body, &body->arms[side]);
         flinch_physique_add_fingers(def, body, side);

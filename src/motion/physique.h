@@ -21,6 +21,7 @@ typedef struct body_part {
     vec3 hull[2 * HULL_AXES];
     int32_t hull_count;
     float hull_radius;
+    float girth; /* in a limb: how far its flesh is from its bone */
 } body_part;
 
 typedef struct body_limb {
@@ -33,10 +34,9 @@ typedef struct body_limb {
     /* Legs: from the ankle to what the foot rolls over, and to the floor. */
     vec3 heel, ball;
     float sole;
-    float level; /* the pitch that lays the foot flat */
-    /* How much further out than the score says it must be, to clear the body: a leg in metres, an arm in
-     * radians. */
-    float spread;
+    float level;   /* the pitch that lays the foot flat */
+    float spread;  /* how much further out than the score says the foot must be */
+    quat clearing; /* arms: the turn that takes the score's arm out, clear of this body */
 } body_limb;
 
 /* A finger's joint, and the turn that relaxes it, as a rotation vector. */

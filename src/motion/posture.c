@@ -5,6 +5,7 @@
 #define LEG_REACH 0.997f /* the most of its length that a standing leg gives */
 #define ARM_REACH 0.955f
 #define MOST_TOES_BEND 1.1f /* radians */
+#define KNEE_GIVE 0.001f    /* metres that a knee may press into the floor */
 #define SETTLING_PASSES 8
 
 typedef struct trunk_pose {
@@ -78,10 +79,18 @@ static bool lift_trunk(const physique *body, trunk_pose *trunk, posture *pose) {
     return moved;
 }
 
-static void ground_trunk(const physique *body, trunk_pose *trunk, posture *pose) {
-    place_trunk(body, trunk, pose);
-    for (int32_t pass = 0; pass < SETTLING_PASSES && lift_trunk(body, trunk, pose); pass++) {
-    }
+static void shift_trunk(const physique *body, trunk_pose *trunk, float rise, posture *pose) {
+    trunk->hips.y += rise;
+    for (int32_t i = 0; i <= body->head; i++)
+        pose->at[i].y += rise;
+}
+
+/* Returns whether the trunk had to move. */
+static bool ground_trunk(const physique *body, trunk_pose *trunk, posture *pose) {
+    int32_t pass = 0;
+    while (pass < SETTLING_PASSES && lift_trunk(body, trunk, pose))
+        pass++;
+    return pass > 0;
 }
 
 /* Which of the score's sides a limb plays, and when. */
@@ -149,7 +158,7 @@ static vec3 wrist_at_key(const performance *act, int32_t side, const hand_key *k
     const body_limb *arm = &body->arms[side], *leg = &body->legs[side];
     vec3 offset = arm_offset(arm, keys[key].place);
     if (keys[key].hold == HAND_FREE) {
-        offset = quat_rotate(quat_about(v3(0, 0, arm->outward), arm->spread), offset);
+        offset = quat_rotate(arm->clearing, offset);
         return v3_add(carried_position(body, pose, arm->upper, body->chest),
                       quat_rotate(pose->turns[body->chest], offset));
     }
@@ -162,6 +171,7 @@ static vec3 wrist_at_key(const performance *act, int32_t side, const hand_key *k
 static hand_goal read_hand(const performance *act, int32_t side, float time, const posture *pose) {
     const hand_key *keys = act->keys->hands[played_side(act, side, &time)];
     span at = flinch_score_span(keys, sizeof *keys, act->keys->loops, time);
+    const body_limb *arm = &act->body->arms[side];
     vec3 wrists[4];
     float flat[4], grip[4];
     for (int32_t i = 0; i < 4; i++) {
@@ -171,7 +181,8 @@ static hand_goal read_hand(const performance *act, int32_t side, float time, con
         flat[i] = hold == HAND_KNEE ? 0.75f : grip[i];
     }
     return (hand_goal){.wrist = flinch_score_curve3(&at, wrists[0], wrists[1], wrists[2], wrists[3]),
-                       .turn = flat_hand(&act->body->arms[side], flinch_score_curve(AROUND(at, keys, yaw))),
+                       .turn = act->uses_floor ? flat_hand(arm, flinch_score_curve(AROUND(at, keys, yaw)))
+                                               : quat_identity(),
                        .splay = radians(flinch_score_curve(AROUND(at, keys, splay))),
                        .grip = lerp_f(grip[1], grip[2], ease(at.fraction)),
                        .flat = lerp_f(flat[1], flat[2], ease(at.fraction))};
@@ -182,19 +193,21 @@ static void pose_on_feet(const performance *act, float time, trunk_pose *trunk, 
     const physique *body = act->body;
     const body_limb *legs = body->legs;
     const foot_goal feet[2] = {read_foot(act, LEFT, time), read_foot(act, RIGHT, time)};
+    const trunk_pose wanted = *trunk;
     place_trunk(body, trunk, pose);
-    trunk->hips.y -= max_f(overreach(body, &legs[LEFT], &feet[LEFT], pose),
-                           overreach(body, &legs[RIGHT], &feet[RIGHT], pose));
-    trunk_pose wanted = *trunk;
-    float rise = 0;
-    for (int32_t pass = 0; pass < SETTLING_PASSES && (!pass || rise > CLOSE_ENOUGH * body->leg_scale);
-         pass++) {
-        wanted.hips.y = trunk->hips.y + rise;
-        *trunk = wanted;
-        ground_trunk(body, trunk, pose);
-        rise = 0;
-        for (int32_t side = LEFT; side <= RIGHT; side++)
-            rise = max_f(rise, flinch_posture_reach_leg(body, &legs[side], &feet[side], pose));
+    float rise = -max_f(overreach(body, &legs[LEFT], &feet[LEFT], pose),
+                        overreach(body, &legs[RIGHT], &feet[RIGHT], pose));
+    for (int32_t pass = 1;; pass++) {
+        shift_trunk(body, trunk, rise, pose);
+        bool grounded = ground_trunk(body, trunk, pose);
+        rise = max_f(flinch_posture_reach_leg(body, &legs[LEFT], &feet[LEFT], pose),
+                     flinch_posture_reach_leg(body, &legs[RIGHT], &feet[RIGHT], pose));
+        if (rise < KNEE_GIVE * body->leg_scale || pass == SETTLING_PASSES)
+            return;
+        if (grounded) { /* higher hips may need less of the floor's tilt */
+            *trunk = (trunk_pose){trunk->hips, wanted.pelvis, wanted.chest, wanted.head};
+            place_trunk(body, trunk, pose);
+        }
     }
 }
 

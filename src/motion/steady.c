@@ -2,7 +2,7 @@
  * jerk. This spreads each jerk over the frames around it, and leaves all other frames as they are. */
 #include "motion/posture.h"
 
-#define MOST_JERK 0.012f /* of the height: how far a point may be from half way between its neighbours */
+#define MOST_JERK 0.011f /* of the height: how far a point may be from half way between its neighbours */
 #define MOST_PASSES 64
 
 /* The share of the way to its neighbours' middle that a frame must go. */

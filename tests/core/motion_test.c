@@ -63,7 +63,8 @@ static void bends_the_right_way(actor *a, int32_t clip, const motion_info *info)
         for (int32_t role = FLINCH_ROLE_UPPER_ARM_L; role < FLINCH_ROLE_COUNT; role += 3) {
             if (a->roles[role + 2] == FLINCH_NONE)
                 continue;
-            vec3 fold = actor_direction(a, a->roles[role], v3(0, 0, role < FLINCH_ROLE_UPPER_LEG_L ? 1.0f : -1.0f));
+            vec3 fold =
+                actor_direction(a, a->roles[role], v3(0, 0, role < FLINCH_ROLE_UPPER_LEG_L ? 1.0f : -1.0f));
             vec3 upper = v3_unit_or(v3_sub(role_at(a, role + 1), role_at(a, role)), fold);
             vec3 lower = v3_sub(role_at(a, role + 2), role_at(a, role + 1));
             check_small(a, info, time, "bends backwards", a->roles[role + 1], -v3_dot(lower, fold), 0);
@@ -84,11 +85,13 @@ static void starts_and_ends_in_the_stance(actor *a, int32_t clip, const motion_i
         travel = travels ? v3(travel.x, 0, travel.z) : v3(0, 0, 0);
         for (int32_t joint = 1; joint < joints_of(a); joint++)
             check_small(a, info, time, "is off", joint,
-                        v3_distance(actor_joint(a, joint), v3_add(actor_joint(&stance, joint), travel)), 0.002f);
+                        v3_distance(actor_joint(a, joint), v3_add(actor_joint(&stance, joint), travel)),
+                        0.002f);
     }
 }
 
-/* While the ball of a foot is on the floor it stays where it came down; in the walk the floor itself moves. */
+/* While the ball of a foot is on the floor it stays where it came down; in the walk the floor itself moves.
+ */
 static void keeps_its_footing(actor *a, int32_t clip, const motion_info *info) {
     for (int32_t side = 0; side < 2 && a->toes[side] != FLINCH_NONE; side++) {
         vec3 landed = {0};
@@ -125,11 +128,13 @@ static void flinches_visibly(actor *a, int32_t clip, const motion_info *info) {
     actor_pose(a, clip, 0);
     vec3 head = role_at(a, FLINCH_ROLE_HEAD), pelvis = role_at(a, FLINCH_ROLE_PELVIS);
     actor_pose(a, clip, 0.12f);
-    check_above(v3_distance(role_at(a, FLINCH_ROLE_HEAD), head) + v3_distance(role_at(a, FLINCH_ROLE_PELVIS), pelvis),
+    check_above(v3_distance(role_at(a, FLINCH_ROLE_HEAD), head) +
+                    v3_distance(role_at(a, FLINCH_ROLE_PELVIS), pelvis),
                 0.03f * a->height);
 }
 
-/* It starts flat and the right way up, and the left hand then stays on one spot of the floor while the head rises. */
+/* It starts flat and the right way up, and the left hand then stays on one spot of the floor while the head
+ * rises. */
 static void gets_up_on_a_hand(actor *a, int32_t clip, const motion_info *info) {
     if (info->kind != MOTION_GET_UP)
         return;
@@ -245,6 +250,17 @@ TEST(running_out_of_memory_leaves_nothing) {
     }
 }
 
+TEST(skipped_clips_are_not_made) {
+    motion_def def = actor_motion_def(&actors[0]);
+    def.skipped = 0xa0005;
+    flinch_clip *clips[MOTION_COUNT];
+    check_ok(flinch_motion_create_clips(&def, clips, NULL));
+    for (int32_t i = 0; i < MOTION_COUNT; i++) {
+        assert_int_equal(clips[i] == NULL, def.skipped >> i & 1);
+        flinch_clip_destroy(clips[i]);
+    }
+}
+
 /* A profile can give roles to any joints at all. */
 TEST(senseless_roles_still_give_clips) {
     uint64_t seed = 5;
@@ -254,7 +270,8 @@ TEST(senseless_roles_still_give_clips) {
             muddled.roles[role] = random_below(&seed, joints_of(&muddled));
         motion_def def = actor_motion_def(&muddled);
         flinch_error error = {0};
-        check(flinch_motion_create_clips(&def, muddled.clips, &error) == FLINCH_OK, "actor %d: %s", (int)i, error.message);
+        check(flinch_motion_create_clips(&def, muddled.clips, &error) == FLINCH_OK, "actor %d: %s", (int)i,
+              error.message);
         for (int32_t clip = 0; clip < MOTION_COUNT; clip++)
             flinch_clip_destroy(muddled.clips[clip]);
     }
@@ -270,6 +287,7 @@ int main(void) {
                                        cmocka_unit_test(a_skeletons_conventions_do_not_show),
                                        cmocka_unit_test(the_mannequins_skin_rests_on_the_floor),
                                        cmocka_unit_test(running_out_of_memory_leaves_nothing),
+                                       cmocka_unit_test(skipped_clips_are_not_made),
                                        cmocka_unit_test(senseless_roles_still_give_clips)};
     for (int32_t i = 0; i < ACTORS; i++)
         actor_create(&actors[i], (uint64_t)i, (uint64_t)i + 1000);
