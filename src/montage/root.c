@@ -5,7 +5,7 @@
 
 #define PATH_RATE 120
 #define MAX_PATH_STEPS 8192
-#define MOVEMENT_PROBES 31
+#define MOVEMENT_PROBES 17
 #define LEAST_MOVE 1e-4f /* metres */
 #define LEAST_TURN 1e-3f /* radians */
 #define FULL_TURN 6.283185307179586
@@ -23,12 +23,22 @@ typedef struct workbench {
     joint_facts *facts;
 } workbench;
 
-static void sample(const workbench *bench, const montage *built, int32_t index, double fraction,
-                   mat3x4 *model) {
+static void sample(const workbench *bench, const montage *built, int32_t index, double fraction) {
     const flinch_segment_def *def = &built->def.segments[index];
     (void)flinch_pose_sample(bench->pose, bench->set->def.clips[built->segments[index].clip],
                              (float)(def->start + (def->end - def->start) * fraction));
-    (void)flinch_pose_to_model(bench->pose, bench->set->def.skeleton, model);
+}
+
+/* One joint's model-space matrix; FLINCH_NONE gives the one above the top joints. */
+static mat3x4 joint_matrix(const flinch_skeleton *skeleton, const flinch_pose *pose, int32_t joint) {
+    const int32_t *parents = flinch_skeleton_data(skeleton)->parents;
+    mat3x4 chain = mat_identity(), base = flinch_skeleton_base(skeleton);
+    for (; joint != FLINCH_NONE; joint = parents[joint]) {
+        flinch_transform local = flinch_pose_joint(pose, joint);
+        mat3x4 matrix = mat_from_transform(&local);
+        chain = mat_mul(&matrix, &chain);
+    }
+    return mat_mul(&base, &chain);
 }
 
 static bool differs(const mat3x4 *a, const mat3x4 *b) {
@@ -40,14 +50,15 @@ static bool differs(const mat3x4 *a, const mat3x4 *b) {
 }
 
 static void find_moving_joints(const workbench *bench, const montage *built) {
-    for (int32_t index = 0; index < built->def.segment_count; index++) {
-        sample(bench, built, index, 0, bench->first);
-        for (int probe = 1; probe <= MOVEMENT_PROBES; probe++) {
-            sample(bench, built, index, (double)probe / MOVEMENT_PROBES, bench->model);
-            for (int32_t joint = 0; joint < bench->skeleton->joint_count; joint++)
-                bench->facts[joint].moves |= differs(&bench->first[joint], &bench->model[joint]);
+    for (int32_t index = 0; index < built->def.segment_count; index++)
+        for (int probe = 0; probe <= MOVEMENT_PROBES; probe++) {
+            sample(bench, built, index, (double)probe / MOVEMENT_PROBES);
+            (void)flinch_pose_to_model(bench->pose, bench->set->def.skeleton,
+                                       probe ? bench->model : bench->first);
+            for (int32_t joint = 0; probe && joint < bench->skeleton->joint_count; joint++)
+                bench->facts[joint].moves =
+                    bench->facts[joint].moves || differs(&bench->first[joint], &bench->model[joint]);
         }
-    }
 }
 
 static int32_t highest_moving_joint(const workbench *bench) {
@@ -101,8 +112,9 @@ static flinch_status table_paths(const workbench *bench, arena *memory, int32_t 
         if (!path)
             return FLINCH_OUT_OF_MEMORY;
         for (int32_t i = 0; i <= steps; i++) {
-            sample(bench, built, index, (double)i / steps, bench->model);
-            path[i] = level_offset(rest, &bench->model[root], built->def.root_turns, i ? path[i - 1].yaw : 0);
+            sample(bench, built, index, (double)i / steps);
+            mat3x4 now = joint_matrix(bench->set->def.skeleton, bench->pose, root);
+            path[i] = level_offset(rest, &now, built->def.root_turns, i ? path[i - 1].yaw : 0);
         }
         laid->path = path;
         laid->path_steps = steps;
@@ -166,22 +178,12 @@ planar flinch_root_between(const montage *played, double from, double to) {
     return planar_between(travelled(played, from), travelled(played, to));
 }
 
-static mat3x4 parent_matrix(const flinch_skeleton *skeleton, const flinch_pose *pose, int32_t joint) {
-    const int32_t *parents = flinch_skeleton_data(skeleton)->parents;
-    mat3x4 chain = mat_identity(), base = flinch_skeleton_base(skeleton);
-    for (int32_t above = parents[joint]; above != FLINCH_NONE; above = parents[above]) {
-        flinch_transform local = flinch_pose_joint(pose, above);
-        mat3x4 matrix = mat_from_transform(&local);
-        chain = mat_mul(&matrix, &chain);
-    }
-    return mat_mul(&base, &chain);
-}
-
 void flinch_root_remove(const flinch_montage_set *set, const montage *played, frame at, flinch_pose *pose) {
+    const int32_t *parents = flinch_skeleton_data(set->def.skeleton)->parents;
     planar offset = path_at(played, at);
     float back = (float)-offset.yaw;
     for (int32_t i = 0; i < played->carried_count; i++) {
-        mat3x4 parent = parent_matrix(set->def.skeleton, pose, played->carried[i]);
+        mat3x4 parent = joint_matrix(set->def.skeleton, pose, parents[played->carried[i]]);
         mat3x4 inverse = mat_inverse(&parent);
         flinch_transform local = flinch_pose_joint(pose, played->carried[i]);
         vec3 shifted = v3_sub(mat_point(&parent, local.translation), v3((float)offset.x, 0, (float)offset.z));
