@@ -90,6 +90,17 @@ static void add_mesh(const motion_def *def, physique *body, const int8_t *joint_
     }
 }
 
+/* Toes that carry the whole foot are a rigid shoe, hung from the ankle: they must not bend. */
+static void merge_shoe(physique *body, body_limb *leg) {
+    body_part *foot = &body->parts[leg->end];
+    if (leg->extra == FLINCH_NONE || foot->hull_count)
+        return;
+    body_part *toes = &body->parts[leg->extra];
+    for (; foot->hull_count < toes->hull_count; foot->hull_count++)
+        foot->hull[foot->hull_count] = v3_add(toes->hull[foot->hull_count], v3_sub(toes->rest, foot->rest));
+    toes->joint = leg->extra = FLINCH_NONE;
+}
+
 static void guess_ball(body_part *part, float radius) {
     if (part->hull_count)
         return;
@@ -143,8 +154,11 @@ static void drop_repeats(body_part *part, float near) {
 
 void flinch_physique_add_flesh(const motion_def *def, physique *body, const int8_t *joint_parts) {
 
-    if (def->mesh)
+    if (def->mesh) {
         add_mesh(def, body, joint_parts);
+        merge_shoe(body, &body->legs[LEFT]);
+        merge_shoe(body, &body->legs[RIGHT]);
+    }
     guess_the_rest(body, def->mesh != NULL);
     for (int32_t i = 0; i < body->part_count; i++)
         drop_repeats(&body->parts[i], 0.004f * body->leg_scale);

@@ -13,7 +13,7 @@
 
 /* A rigid piece of the body. Part 0 is the pelvis, and the spine follows it up to the head. */
 typedef struct body_part {
-    int32_t joint;  /* FLINCH_NONE for a hand or foot that the skeleton lacks */
+    int32_t joint;  /* FLINCH_NONE if none moves with it, as for a hand that the skeleton lacks */
     int32_t parent; /* the earlier part that it hangs from in a human, whatever the skeleton says */
     vec3 rest;
     float chest_share, head_share; /* how much of each turn has built up by this point of the spine */
@@ -60,7 +60,7 @@ typedef struct physique {
 
 /* Writes the body, and for each joint the part that carries it, or FLINCH_NONE. */
 void flinch_physique_measure(const motion_def *def, physique *body, int8_t *joint_parts);
-/* Steps of that. Flesh returns with every hull filled in, from the mesh if there is one. */
+/* Steps of that. The first fills in every part's hull, from the mesh if there is one. */
 void flinch_physique_add_flesh(const motion_def *def, physique *body, const int8_t *joint_parts);
 void flinch_physique_add_fingers(const motion_def *def, physique *body, int32_t side);
 
