@@ -135,7 +135,8 @@ static float torso_width(const body_plan *plan, int32_t role) {
                : 0;
 }
 
-static capsule fit_head(const cloud *skin, vec3 left) {
+static capsule fit_head(cloud *skin, vec3 left) {
+    drop_strays(skin, v3(0, 0, 0), 4);
     box fit = measure_box(skin, UP, left);
     int widest = half(&fit, 2) > half(&fit, 1) ? 2 : 1;
     if (half(&fit, widest) > 1.2f * half(&fit, 0))
@@ -164,7 +165,8 @@ static capsule fit_hand(cloud *skin, vec3 forearm, float forearm_radius, vec3 fo
 }
 
 /* Heel to toe, and resting on the sole. */
-static capsule fit_foot(const cloud *skin, vec3 forward) {
+static capsule fit_foot(cloud *skin, vec3 forward) {
+    drop_strays(skin, v3(0, 0, 0), 4);
     vec3 lead = v3(0, 0, 0);
     for (int32_t i = 0; i < skin->count; i++)
         lead = v3_add(lead, v3_flatten(skin->points[i], UP));

@@ -229,11 +229,11 @@ static int32_t parent_part(const figure_def *def, int32_t index) {
 static int32_t add_part(draft *d, int32_t index, int side, int32_t parent) {
     const figure_def *def = &d->def;
     char name[48] = "";
-    const char *pattern = def->naming != NAMES_NONE && index < PART_COUNT ? names[def->naming][index] : "";
+    const char *pattern = def->naming < NAMES_NONE && index < PART_COUNT ? names[def->naming][index] : "";
     const char *mark = strchr(pattern, '#');
     if (mark)
         (void)snprintf(name, sizeof name, "%.*s%s%s", (int)(mark - pattern), pattern,
-                       sides[def->naming][side], mark + 1);
+                       sides[def->naming][side != 0], mark + 1);
     vec3 at = pose_point(def, index, side, parts[index].at);
     int32_t joint = add_joint(d, mark ? name : *pattern ? pattern : NULL, parent, at);
     if (parts[index].radius > 0)
