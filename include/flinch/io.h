@@ -12,6 +12,8 @@ extern "C" {
 #define FLINCH_MAX_LOAD_BYTES (1 << 30)
 /** The most nodes in a file, joints or not. */
 #define FLINCH_MAX_FILE_NODES (1 << 18)
+/** The most clips in a model, over all its files. */
+#define FLINCH_MAX_MODEL_CLIPS 16384
 /** The most morph targets in a file. */
 #define FLINCH_MAX_FILE_MORPHS 65536
 /** The most joint weights on a vertex. */

@@ -43,6 +43,9 @@ static flinch_clip *create_clip(loader *load, const draft *file, draft_clip *fro
 bool flinch_io_build_clips(loader *load, const draft *file, owned_model *owned) {
     flinch_model *model = &owned->model;
     int32_t first = model->clip_count, count = first + file->clip_count;
+    if (count > FLINCH_MAX_MODEL_CLIPS)
+        return REFUSE(load, FLINCH_OVER_LIMIT, "it makes %d clips; the limit is %d", count,
+                      FLINCH_MAX_MODEL_CLIPS);
     const char **names = TAKE(load, const char *, count);
     const flinch_clip **clips = ARENA_NEW(&owned->memory, const flinch_clip *, count);
     if (!names || !clips)

@@ -16,4 +16,5 @@ endforeach()
 
 add_executable(fuzz_seeds seeds.c)
 flinch_configure(fuzz_seeds)
+target_compile_definitions(fuzz_seeds PRIVATE FLINCH_SOURCE_DIR="${flinch_SOURCE_DIR}")
 target_link_libraries(fuzz_seeds PRIVATE io_test_helpers)

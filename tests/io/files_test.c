@@ -109,6 +109,12 @@ TEST(too_many_joints_or_nodes_are_refused) {
     }
 }
 
+TEST(too_many_clips_are_refused) {
+    sample file = sample_limb();
+    repeat_last(&file, "animations", FLINCH_MAX_MODEL_CLIPS);
+    check_sample_refused(&file, FLINCH_OVER_LIMIT, "clips");
+}
+
 TEST(a_glb_cut_anywhere_says_so) {
     sample file = sample_limb();
     flinch_load_def def = flinch_default_load_def(NULL);
@@ -244,6 +250,7 @@ int main(void) {
         cmocka_unit_test(each_fault_in_a_document_is_named),
         cmocka_unit_test(shared_data_cannot_multiply_without_limit),
         cmocka_unit_test(too_many_joints_or_nodes_are_refused),
+        cmocka_unit_test(too_many_clips_are_refused),
         cmocka_unit_test(a_glb_cut_anywhere_says_so),
         cmocka_unit_test(a_mistyped_file_is_called_what_it_is),
         cmocka_unit_test(json_is_read_in_all_its_spellings),
