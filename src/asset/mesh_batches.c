@@ -5,9 +5,9 @@
 #define BATCH_VERTICES (BATCH_PACKETS * PACKET_LANES)
 
 static void collect_bones(bone_set *set, const flinch_mesh_def *data, int32_t first, int32_t count) {
-    flinch_bone_set_clear(set);
+    bone_set_clear(set);
     for (int32_t vertex = first; vertex < min_i(first + count, data->vertex_count); vertex++)
-        flinch_bone_set_add(set, data, (size_t)vertex);
+        bone_set_add_vertex(set, data, (size_t)vertex);
 }
 
 static void bound_group(mesh_batch *batch, int32_t group, const flinch_mesh_def *data, int32_t first) {

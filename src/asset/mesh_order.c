@@ -1,41 +1,59 @@
 #include "asset/mesh_order.h"
 
-/* A merge sort of our own, since qsort takes no context and allocates behind the game's back. */
-static void sort(uint32_t *items, uint32_t *spare, size_t count, comes_before before, const void *context) {
-    if (count < 2)
-        return;
-    size_t half = count / 2;
-    sort(items, spare, half, before, context);
-    sort(items + half, spare, count - half, before, context);
-    memcpy(spare, items, half * sizeof *items);
-    for (size_t left = 0, right = half, out = 0; left < half; out++)
-        items[out] =
-            right < count && before(context, items[right], spare[left]) ? items[right++] : spare[left++];
-}
+#define DIGIT_BITS 10
+#define DIGIT_VALUES (1u << DIGIT_BITS)
 
-uint32_t *flinch_sorted_indices(arena *memory, size_t count, comes_before before, const void *context) {
-    uint32_t *items = ARENA_NEW(memory, uint32_t, count + count / 2);
+ordering flinch_ordering_new(arena *memory, size_t count) {
+    uint32_t *items = arena_new(memory, count, 3 * sizeof *items);
     if (!items)
-        return NULL;
+        return (ordering){0};
     for (size_t i = 0; i < count; i++)
         items[i] = (uint32_t)i;
-    sort(items, items + count, count, before, context);
-    return items;
+    return (ordering){items, items + count, items + 2 * count, count};
 }
 
-static bool position_before(const void *positions, uint32_t a, uint32_t b) {
-    vec3 p = v3_at(positions, a), q = v3_at(positions, b);
-    return p.x != q.x ? p.x < q.x : (p.y != q.y ? p.y < q.y : p.z < q.z);
+static void sort_by_digit(ordering *order, int shift) {
+    uint32_t starts[DIGIT_VALUES + 1] = {0}, *sorted = order->spare;
+    for (size_t i = 0; i < order->count; i++)
+        starts[(order->keys[order->items[i]] >> shift) % DIGIT_VALUES + 1]++;
+    for (size_t digit = 1; digit < DIGIT_VALUES; digit++)
+        starts[digit] += starts[digit - 1];
+    for (size_t i = 0; i < order->count; i++)
+        sorted[starts[(order->keys[order->items[i]] >> shift) % DIGIT_VALUES]++] = order->items[i];
+    order->spare = order->items;
+    order->items = sorted;
+}
+
+/* A radix sort: qsort is several times slower, and allocates behind the game's back. */
+void flinch_ordering_sort(ordering *order) {
+    uint32_t varying = 0;
+    for (size_t i = 1; i < order->count; i++)
+        varying |= order->keys[order->items[i]] ^ order->keys[order->items[0]];
+    for (int shift = 0; shift < 32; shift += DIGIT_BITS)
+        if ((varying >> shift) % DIGIT_VALUES)
+            sort_by_digit(order, shift);
 }
 
 uint32_t *flinch_sorted_by_position(arena *memory, const float *positions, size_t count) {
-    return flinch_sorted_indices(memory, count, position_before, positions);
+    ordering order = flinch_ordering_new(memory, count);
+    for (size_t axis = 0; axis < 3; axis++) {
+        for (size_t i = 0; i < order.count; i++) {
+            float value = positions[3 * i + axis] + 0.0f; /* -0 becomes 0 */
+            memcpy(&order.keys[i], &value, sizeof value);
+        }
+        flinch_ordering_sort(&order);
+    }
+    return order.items;
 }
 
 size_t flinch_position_run_end(const float *positions, const uint32_t *order, size_t count, size_t first) {
+    vec3 place = v3_at(positions, order[first]);
     size_t end = first + 1;
-    while (end < count && !position_before(positions, order[first], order[end]))
-        end++;
+    for (; end < count; end++) {
+        vec3 next = v3_at(positions, order[end]);
+        if (next.x != place.x || next.y != place.y || next.z != place.z)
+            break;
+    }
     return end;
 }
 
@@ -70,23 +88,4 @@ bone_set flinch_bone_set_new(arena *memory, const flinch_mesh_def *data) {
     bone_set set = {.bones = ARENA_NEW(memory, uint16_t, data->bone_count)};
     set.taken = ARENA_NEW(memory, bool, data->bone_count);
     return set;
-}
-
-void flinch_bone_set_clear(bone_set *set) {
-    while (set->count)
-        set->taken[set->bones[--set->count]] = false;
-}
-
-void flinch_bone_set_add(bone_set *set, const flinch_mesh_def *data, size_t vertex) {
-    size_t first = vertex * (size_t)data->influences;
-    for (size_t i = first; i < first + (size_t)data->influences && data->bone_weights[i] > 0; i++) {
-        uint16_t bone = data->bone_indices[i];
-        if (set->taken[bone])
-            continue;
-        set->taken[bone] = true;
-        int32_t at = set->count++;
-        for (; at > 0 && set->bones[at - 1] > bone; at--)
-            set->bones[at] = set->bones[at - 1];
-        set->bones[at] = bone;
-    }
 }

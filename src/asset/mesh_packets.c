@@ -6,9 +6,9 @@ static size_t lane_vertex(const flinch_mesh_def *data, int32_t packet, int32_t l
 }
 
 static void collect_bones(bone_set *set, const flinch_mesh_def *data, int32_t packet) {
-    flinch_bone_set_clear(set);
+    bone_set_clear(set);
     for (int32_t lane = 0; lane < PACKET_LANES; lane++)
-        flinch_bone_set_add(set, data, lane_vertex(data, packet, lane));
+        bone_set_add_vertex(set, data, lane_vertex(data, packet, lane));
 }
 
 static void fill_rows(packet_row *rows, const flinch_mesh_def *data, int32_t packet, const float *values,

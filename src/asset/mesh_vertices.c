@@ -42,37 +42,31 @@ static void clean_influences(uint16_t *bones, float *weights, int32_t given) {
     }
 }
 
-typedef struct vertex_keys {
-    uint16_t *sets; /* for each vertex, how many bones it has, then those bones */
-    size_t width;
-    const uint32_t *places;
-} vertex_keys;
-
 /* By bones, so that a packet has few; then by place, so that a dent reaches few packets. */
-static bool vertex_before(const void *context, uint32_t a, uint32_t b) {
-    const vertex_keys *keys = context;
-    const uint16_t *first = keys->sets + a * keys->width, *second = keys->sets + b * keys->width;
-    for (size_t i = 0; i <= first[0]; i++)
-        if (first[i] != second[i])
-            return first[i] < second[i];
-    return keys->places[a] < keys->places[b];
-}
-
 static const uint32_t *order_vertices(const flinch_mesh_def *clean, arena *scratch) {
-    size_t count = (size_t)clean->vertex_count;
-    vertex_keys keys = {.width = (size_t)clean->influences + 1};
-    keys.sets = arena_new(scratch, count, keys.width * sizeof *keys.sets);
-    keys.places = flinch_curve_places(scratch, clean->positions, count);
+    size_t count = (size_t)clean->vertex_count, width = (size_t)clean->influences + 1, widest = 0;
+    uint16_t *sets = arena_new(scratch, count, width * sizeof *sets); /* how many bones, then those bones */
+    const uint32_t *places = flinch_curve_places(scratch, clean->positions, count);
+    ordering order = flinch_ordering_new(scratch, count);
     bone_set set = flinch_bone_set_new(scratch, clean);
     if (scratch->failed)
         return NULL;
     for (size_t vertex = 0; vertex < count; vertex++) {
-        flinch_bone_set_add(&set, clean, vertex);
-        keys.sets[vertex * keys.width] = (uint16_t)set.count;
-        memcpy(keys.sets + vertex * keys.width + 1, set.bones, (size_t)set.count * sizeof *set.bones);
-        flinch_bone_set_clear(&set);
+        bone_set_add_vertex(&set, clean, vertex);
+        widest = (size_t)max_i((int32_t)widest, set.count);
+        sets[vertex * width] = (uint16_t)set.count;
+        for (int32_t i = 0; i < set.count; i++)
+            sets[vertex * width + 1 + (size_t)i] = set.bones[i];
+        bone_set_clear(&set);
     }
-    return flinch_sorted_indices(scratch, count, vertex_before, &keys);
+    memcpy(order.keys, places, count * sizeof *places);
+    flinch_ordering_sort(&order);
+    for (size_t column = widest + 1; column--;) {
+        for (size_t vertex = 0; vertex < count; vertex++)
+            order.keys[vertex] = sets[vertex * width + column];
+        flinch_ordering_sort(&order);
+    }
+    return order.items;
 }
 
 static const void *reordered(flinch_mesh *mesh, const void *items, size_t item_size) {

@@ -30,15 +30,13 @@ static uint32_t vertex_regions(const flinch_region_set *set, size_t vertex) {
     return regions;
 }
 
-static void spread_over_triangles(const flinch_region_set *set, border_skin *skin) {
+static void spread_over_triangles(const flinch_region_set *set, border_skin *skin, uint32_t *own) {
     for (size_t vertex = 0; vertex < (size_t)skin->mesh->vertex_count; vertex++)
-        skin->around[vertex] = vertex_regions(set, vertex);
+        skin->around[vertex] = own[vertex] = vertex_regions(set, vertex);
     for (int32_t i = 0; i < skin->mesh->index_count; i += 3) {
         const uint32_t *corners = skin->mesh->indices + i;
-        uint32_t regions = vertex_regions(set, corners[0]) | vertex_regions(set, corners[1]) |
-                           vertex_regions(set, corners[2]);
         for (int corner = 0; corner < 3; corner++)
-            skin->around[corners[corner]] |= regions;
+            skin->around[corners[corner]] |= own[corners[0]] | own[corners[1]] | own[corners[2]];
     }
 }
 
@@ -58,13 +56,35 @@ static int32_t heaviest_joint(const flinch_mesh_def *mesh, size_t vertex) {
     return mesh->bones[mesh->bone_indices[vertex * (size_t)mesh->influences]].joint;
 }
 
-static bool border_before(const void *context, uint32_t a, uint32_t b) {
-    const border_skin *skin = context;
-    if (skin->around[a] != skin->around[b])
-        return skin->around[a] < skin->around[b];
-    if (skin->places[a] >> CELL_SHIFT != skin->places[b] >> CELL_SHIFT)
-        return skin->places[a] < skin->places[b];
-    return heaviest_joint(skin->mesh, a) < heaviest_joint(skin->mesh, b);
+enum {
+    BORDER_KEYS = 3
+};
+
+/* Vertices that agree in every key make one border. */
+static uint32_t border_key(const border_skin *skin, size_t vertex, int key) {
+    if (key == 0)
+        return (uint32_t)heaviest_joint(skin->mesh, vertex);
+    return key == 1 ? skin->places[vertex] >> CELL_SHIFT : skin->around[vertex];
+}
+
+static bool same_border(const border_skin *skin, size_t a, size_t b) {
+    for (int key = 0; key < BORDER_KEYS; key++)
+        if (border_key(skin, a, key) != border_key(skin, b, key))
+            return false;
+    return true;
+}
+
+/* Leaves only the vertices at which regions meet. */
+static void sort_into_borders(const border_skin *skin, ordering *order) {
+    order->count = 0;
+    for (uint32_t vertex = 0; vertex < (uint32_t)skin->mesh->vertex_count; vertex++)
+        if (skin->around[vertex] & (skin->around[vertex] - 1))
+            order->items[order->count++] = vertex;
+    for (int key = 0; key < BORDER_KEYS; key++) {
+        for (size_t i = 0; i < order->count; i++)
+            order->keys[order->items[i]] = border_key(skin, order->items[i], key);
+        flinch_ordering_sort(order);
+    }
 }
 
 static region_border bound_border(const flinch_region_set *set, const border_skin *skin,
@@ -84,15 +104,12 @@ static region_border bound_border(const flinch_region_set *set, const border_ski
 }
 
 static int32_t add_skin_borders(const flinch_region_set *set, const border_skin *skin, const vec3 *positions,
-                                const uint32_t *order, region_border *borders) {
+                                const ordering *order, region_border *borders) {
     int32_t added = 0;
-    size_t count = (size_t)skin->mesh->vertex_count;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && !border_before(skin, order[first], order[end]))
+    for (size_t first = 0, end = 0; first < order->count; first = end) {
+        while (end < order->count && same_border(skin, order->items[first], order->items[end]))
             end++;
-        uint32_t regions = skin->around[order[first]];
-        if (regions & (regions - 1))
-            borders[added++] = bound_border(set, skin, positions, order + first, end - first);
+        borders[added++] = bound_border(set, skin, positions, order->items + first, end - first);
     }
     return added;
 }
@@ -117,15 +134,16 @@ bool flinch_regions_find_borders(flinch_region_set *set, const vec3 *bind_positi
     border_skin skin = {.mesh = mesh, .around = ARENA_NEW(scratch, uint32_t, count)};
     skin.places = flinch_curve_places(scratch, mesh->positions, count);
     const uint32_t *by_position = flinch_sorted_by_position(scratch, mesh->positions, count);
-    region_border *borders = ARENA_NEW(scratch, region_border, count + (size_t)set->joint_count);
+    ordering order = flinch_ordering_new(scratch, count);
     if (scratch->failed)
         return false;
-    spread_over_triangles(set, &skin);
+    spread_over_triangles(set, &skin, order.keys);
     spread_over_seams(&skin, by_position);
-    const uint32_t *order = flinch_sorted_indices(scratch, count, border_before, &skin);
-    if (!order)
+    sort_into_borders(&skin, &order);
+    region_border *borders = ARENA_NEW(scratch, region_border, order.count + (size_t)set->joint_count);
+    if (!borders)
         return false;
-    set->border_count = add_skin_borders(set, &skin, bind_positions, order, borders);
+    set->border_count = add_skin_borders(set, &skin, bind_positions, &order, borders);
     set->border_count += add_joint_borders(set, borders + set->border_count);
     set->borders = ARENA_COPY(&set->memory, region_border, borders, set->border_count);
     return set->borders != NULL;
