@@ -50,7 +50,7 @@ static float posed_yaw(const flinch_rig *rig, const survey *body) {
 
 /* An idle may stand a little side-on, and a get-up should end as it does. */
 static float idle_yaw(const flinch_rig *rig, const survey *body) {
-    if (rig->info.idle_clip == FLINCH_NONE || rig->info.idle_clip >= body->model->clip_count)
+    if (rig->info.idle_clip == FLINCH_NONE)
         return 0;
     return is_standing(read_stance(rig, body, body->model->clips[rig->info.idle_clip], 0))
                ? posed_yaw(rig, body)

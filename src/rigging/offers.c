@@ -81,31 +81,64 @@ static flinch_status offer_models(flinch_rig *rig, const survey *body, offer *of
     return FLINCH_OK;
 }
 
-static flinch_status make_built_in(flinch_rig *rig, flinch_error *error) {
+bool flinch_reactions_cover(const flinch_reaction_def *defs, int32_t count,
+                            const flinch_reaction_def *wanted) {
+    bool up = wanted->facing == FLINCH_FACING_DOWN, down = wanted->facing == FLINCH_FACING_UP;
+    for (const flinch_reaction_def *r = defs; r < defs + count; r++) {
+        if (r->kind != wanted->kind)
+            continue;
+        if (r->kind == FLINCH_REACTION_GET_UP) {
+            up |= r->facing != FLINCH_FACING_DOWN;
+            down |= r->facing != FLINCH_FACING_UP;
+        } else if ((r->side == FLINCH_SIDE_ANY || r->side == wanted->side) &&
+                   (r->height == FLINCH_HEIGHT_ANY || r->height == wanted->height)) {
+            return true;
+        }
+    }
+    return wanted->kind == FLINCH_REACTION_GET_UP && up && down;
+}
+
+/* False for the idle and the walk. */
+static bool built_in_use(int32_t index, clip_use *use) {
+    const motion_info *info = flinch_motion_info(index);
+    flinch_reaction_kind kind = info->kind == MOTION_FLINCH    ? FLINCH_REACTION_FLINCH
+                                : info->kind == MOTION_STAGGER ? FLINCH_REACTION_STAGGER
+                                                               : FLINCH_REACTION_GET_UP;
+    *use = (clip_use){.reaction = {.kind = kind,
+                                   .side = info->side,
+                                   .height = info->height,
+                                   .facing = info->facing,
+                                   .montage = info->name},
+                      .standing_time = info->standing_time};
+    return info->kind != MOTION_IDLE && info->kind != MOTION_WALK;
+}
+
+/* Makes Flinch's own clips, but for the cases that the model's already serve. */
+static flinch_status offer_built_in(flinch_rig *rig, offer *offers, int32_t *count, flinch_error *error) {
+    flinch_reaction_def served[MAX_OWN_REACTIONS];
+    for (int32_t i = 0; i < *count; i++)
+        served[i] = offers[i].use.reaction;
     motion_def def = {.skeleton = rig->info.skeleton,
                       .mesh = rig->info.mesh,
                       .role_joints = rig->role_joints,
                       .forward = rig->info.forward,
                       .allocator = rig->allocator};
-    TRY(flinch_motion_create_clips(&def, rig->made_clips, error));
-    rig->made_clip_count = MOTION_COUNT;
-    return FLINCH_OK;
-}
-
-static void offer_built_in(const flinch_rig *rig, offer *offers, int32_t *count) {
+    clip_use use;
+    for (int32_t i = 0; i < MOTION_COUNT; i++)
+        if (built_in_use(i, &use) && flinch_reactions_cover(served, *count, &use.reaction))
+            def.skipped |= 1u << i;
+    flinch_clip *clips[MOTION_COUNT];
+    TRY(flinch_motion_create_clips(&def, clips, error));
+    if (rig->info.idle_clip == FLINCH_NONE)
+        rig->info.idle_clip = rig->info.clip_count + rig->made_clip_count;
     for (int32_t i = 0; i < MOTION_COUNT; i++) {
-        const motion_info *info = flinch_motion_info(i);
-        if (info->kind == MOTION_IDLE || info->kind == MOTION_WALK)
+        if (!clips[i])
             continue;
-        flinch_reaction_def reaction = {.kind = info->kind == MOTION_FLINCH    ? FLINCH_REACTION_FLINCH
-                                                : info->kind == MOTION_STAGGER ? FLINCH_REACTION_STAGGER
-                                                                               : FLINCH_REACTION_GET_UP,
-                                        .side = info->side,
-                                        .height = info->height,
-                                        .facing = info->facing,
-                                        .montage = info->name};
-        offers[(*count)++] = (offer){{reaction, info->standing_time, 0}, rig->made_clips[i], true};
+        rig->made_clips[rig->made_clip_count++] = clips[i];
+        if (built_in_use(i, &use))
+            offers[(*count)++] = (offer){use, clips[i]};
     }
+    return FLINCH_OK;
 }
 
 flinch_status flinch_offers_gather(flinch_rig *rig, const survey *body, offer *offers, int32_t *count,
@@ -123,13 +156,9 @@ flinch_status flinch_offers_gather(flinch_rig *rig, const survey *body, offer *o
     rig->info.idle_clip = find_idle(model);
 
     *count = 0;
-    if (rig->info.humanoid) {
-        TRY(make_built_in(rig, error));
-        rig->info.idle_clip = rig->info.idle_clip == FLINCH_NONE ? model->clip_count : rig->info.idle_clip;
-    }
     TRY(offer_models(rig, body, offers, count, error));
     if (rig->info.humanoid)
-        offer_built_in(rig, offers, count);
+        TRY(offer_built_in(rig, offers, count, error));
     for (int32_t c = 0; c < rig->made_clip_count; c++)
         clips[rig->info.clip_count++] = rig->made_clips[c];
     return FLINCH_OK;

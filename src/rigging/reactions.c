@@ -132,7 +132,8 @@ static flinch_status read_first_frame(const flinch_rig *rig, const survey *body,
 }
 
 static flinch_status add_reaction(flinch_rig *rig, const survey *body, const stage *room,
-                                  const flinch_reaction_def *def, flinch_error *error) {
+                                  const flinch_reaction_def *def, flinch_reaction_def *kept,
+                                  flinch_error *error) {
     int32_t montage = flinch_montage_find(rig->montages, def->montage);
     if (montage == FLINCH_NONE) {
         spelling search = {.wanted = def->montage};
@@ -144,31 +145,19 @@ static flinch_status add_reaction(flinch_rig *rig, const survey *body, const sta
         return FAIL(error, FLINCH_NO_MONTAGE, "reactions: unknown montage \"%s\"; the nearest is \"%s\"",
                     def->montage, search.nearest);
     }
-    rig_reaction *reaction = &rig->reactions[rig->reaction_count++];
+    rig_reaction *reaction = &rig->reactions[rig->reaction_count];
     *reaction = (rig_reaction){.kind = def->kind,
                                .side = def->side,
                                .height = def->height,
                                .facing = def->facing,
                                .montage = montage};
-    return def->kind == FLINCH_REACTION_GET_UP ? read_first_frame(rig, body, room, reaction, error)
-                                               : FLINCH_OK;
-}
-
-/* Whether the first `count` reactions leave no case for `wanted` to serve. */
-static bool is_covered(const flinch_rig *rig, int32_t count, const flinch_reaction_def *wanted) {
-    bool up = wanted->facing == FLINCH_FACING_DOWN, down = wanted->facing == FLINCH_FACING_UP;
-    for (const rig_reaction *r = rig->reactions; r < rig->reactions + count; r++) {
-        if (r->kind != wanted->kind)
-            continue;
-        if (r->kind == FLINCH_REACTION_GET_UP) {
-            up |= r->facing != FLINCH_FACING_DOWN;
-            down |= r->facing != FLINCH_FACING_UP;
-        } else if ((r->side == FLINCH_SIDE_ANY || r->side == wanted->side) &&
-                   (r->height == FLINCH_HEIGHT_ANY || r->height == wanted->height)) {
-            return true;
-        }
-    }
-    return wanted->kind == FLINCH_REACTION_GET_UP && up && down;
+    if (def->kind == FLINCH_REACTION_GET_UP)
+        TRY(read_first_frame(rig, body, room, reaction, error));
+    kept += rig->reaction_count++;
+    *kept = *def;
+    kept->facing = reaction->facing;
+    kept->montage = rig->profile.montages[montage].name;
+    return FLINCH_OK;
 }
 
 static flinch_status list_reactions(flinch_rig *rig, const survey *body, const flinch_profile *profile,
@@ -176,35 +165,17 @@ static flinch_status list_reactions(flinch_rig *rig, const survey *body, const f
     size_t pose_size = flinch_pose_size(rig->info.skeleton);
     stage room = {arena_new(body->scratch, 1, flinch_player_size(rig->montages)),
                   {arena_new(body->scratch, 1, pose_size), arena_new(body->scratch, 1, pose_size)}};
-    rig->reactions = ARENA_NEW(&rig->memory, rig_reaction, profile->reaction_count + offer_count);
+    int32_t most = profile->reaction_count + offer_count;
+    flinch_reaction_def *kept = ARENA_NEW(&rig->memory, flinch_reaction_def, most);
+    rig->reactions = ARENA_NEW(&rig->memory, rig_reaction, most);
     TRY(check_arena(body->scratch, error));
     TRY(check_arena(&rig->memory, error));
     for (int32_t i = 0; i < profile->reaction_count; i++)
-        TRY(add_reaction(rig, body, &room, &profile->reactions[i], error));
-    /* The profile's win over the model's, and both over Flinch's; get-ups of one source stand side by side.
-     */
-    int32_t better = rig->reaction_count;
-    for (int32_t i = 0; i < offer_count; i++) {
-        if (i > 0 && offers[i].built_in && !offers[i - 1].built_in)
-            better = rig->reaction_count;
-        if (!is_covered(rig, better, &offers[i].use.reaction))
-            TRY(add_reaction(rig, body, &room, &offers[i].use.reaction, error));
-    }
-    return FLINCH_OK;
-}
-
-static flinch_status write_profile(flinch_rig *rig, flinch_error *error) {
-    flinch_reaction_def *defs = ARENA_NEW(&rig->memory, flinch_reaction_def, rig->reaction_count);
-    TRY(check_arena(&rig->memory, error));
-    for (int32_t i = 0; i < rig->reaction_count; i++) {
-        const rig_reaction *r = &rig->reactions[i];
-        defs[i] = (flinch_reaction_def){.kind = r->kind,
-                                        .side = r->side,
-                                        .height = r->height,
-                                        .facing = r->facing,
-                                        .montage = rig->profile.montages[r->montage].name};
-    }
-    rig->profile.reactions = defs;
+        TRY(add_reaction(rig, body, &room, &profile->reactions[i], kept, error));
+    for (int32_t i = 0; i < offer_count; i++)
+        if (!flinch_reactions_cover(kept, profile->reaction_count, &offers[i].use.reaction))
+            TRY(add_reaction(rig, body, &room, &offers[i].use.reaction, kept, error));
+    rig->profile.reactions = kept;
     rig->profile.reaction_count = rig->reaction_count;
     return FLINCH_OK;
 }
@@ -215,6 +186,5 @@ flinch_status flinch_reactions_make(flinch_rig *rig, const survey *body, const f
     int32_t count;
     TRY(flinch_offers_gather(rig, body, offers, &count, error));
     TRY(make_montages(rig, body, profile, offers, count, error));
-    TRY(list_reactions(rig, body, profile, offers, count, error));
-    return write_profile(rig, error);
+    return list_reactions(rig, body, profile, offers, count, error);
 }

@@ -14,13 +14,17 @@
 typedef struct offer {
     clip_use use;
     const flinch_clip *clip;
-    bool built_in; /* one of Flinch's own */
+
 } offer;
 
 /* Fills the rig's clips. `offers` has room for MAX_OWN_REACTIONS and for Flinch's own; the model's come
  * first. */
 flinch_status flinch_offers_gather(flinch_rig *rig, const survey *body, offer *offers, int32_t *count,
                                    flinch_error *error);
+
+/* Whether `defs` leave no case for `wanted` to serve. A get-up's facing is ANY only if it serves both. */
+bool flinch_reactions_cover(const flinch_reaction_def *defs, int32_t count,
+                            const flinch_reaction_def *wanted);
 
 /* For a rig that has its bodies. Writes the slots, montages and reactions into its profile too. */
 flinch_status flinch_reactions_make(flinch_rig *rig, const survey *body, const flinch_profile *profile,
