@@ -96,7 +96,7 @@ typedef struct flinch_world_def {
     int32_t max_characters; /**< 1 to 1,048,576; default 256 */
     int32_t max_ragdolls;   /**< the pool's size; default 16 */
     int32_t max_joints;     /**< in any one character; default 512 */
-    int32_t max_events;     /**< in a frame, at least 16; negative (the default): 1,024 + 4 a character */
+    int32_t max_events;     /**< in a frame, at least 16; negative (the default): 1,024 + 8 a character */
     int32_t workers;        /**< how many threads may run range functions at once; default 1 */
     int32_t max_ticks;      /**< in a frame, after which physics loses the rest of it; default 8 */
     double tick;            /**< of physics; default 1/60 s */

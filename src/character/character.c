@@ -1,0 +1,210 @@
+/* Making, finding and destroying characters. */
+#include "character/world.h"
+
+#define UNEVEN_SCALE 1.25f
+
+flinch_character_def flinch_default_character_def(const flinch_rig *rig) {
+    return (flinch_character_def){
+        .rig = rig, .scale = {1, 1, 1}, .clip = rig ? rig->info.idle_clip : FLINCH_NONE};
+}
+
+character *flinch_character_peek(const flinch_world *world, flinch_character_id id) {
+    bool live = world && id.index < (uint32_t)world->state.range_size &&
+                world->generations[id.index] == id.generation;
+    return live ? world->characters[id.index] : NULL;
+}
+
+flinch_status flinch_character_find(flinch_world *world, flinch_character_id id, character **found) {
+    if (!world)
+        return FLINCH_BAD_ARGUMENT;
+    *found = flinch_character_peek(world, id);
+    if (!*found)
+        return FAIL(&world->error, FLINCH_STALE_ID, "character %u.%u does not exist, or no longer does",
+                    id.index, id.generation);
+    (*found)->state.busy = true;
+    return FLINCH_OK;
+}
+
+/* Takes the next `size` bytes of a block. With no block it only measures. */
+static void *carve(char *block, size_t *used, size_t size, size_t alignment) {
+    size_t at = (*used + alignment - 1) / alignment * alignment;
+    *used = at + size;
+    return block ? block + at : NULL;
+}
+
+static size_t lay_out(character *self, char *block, const flinch_rig *rig, bool own_pose) {
+    size_t used = sizeof(character), bodies = (size_t)rig->info.body_count;
+    size_t bones = rig->info.mesh ? (size_t)flinch_mesh_data(rig->info.mesh)->bone_count : 0;
+    self->earlier = carve(block, &used, bodies * sizeof(mat3x4), 16);
+    self->joints = carve(block, &used, (size_t)rig->joint_count * sizeof(mat3x4), 32);
+    self->skinning = carve(block, &used, bones * sizeof(mat3x4), 32);
+    self->player = carve(block, &used, flinch_player_size(rig->montages), 16);
+    self->dents = carve(block, &used, flinch_dents_size(rig->regions), 16);
+    self->weights = carve(block, &used, bodies * sizeof(body_weight), 16);
+    self->bodies = carve(block, &used, bodies * sizeof(body_memory), 16);
+    self->own_pose = own_pose ? carve(block, &used, flinch_pose_size(rig->info.skeleton), 32) : NULL;
+    self->state_size = used - offsetof(character, state);
+    return used;
+}
+
+character *flinch_character_allocate(flinch_world *world, const flinch_rig *rig, bool own_pose) {
+    character measured;
+    character *self = memory_new(&world->def.allocator, 1, lay_out(&measured, NULL, rig, own_pose));
+    if (!self)
+        return NULL;
+    lay_out(self, (char *)self, rig, own_pose);
+    self->world = world;
+    self->rig = rig;
+    flinch_rig_count_user(rig, 1);
+    return self;
+}
+
+void flinch_character_free(character *self) {
+    if (!self)
+        return;
+    flinch_rig_count_user(self->rig, -1);
+    memory_free(&self->world->def.allocator, self);
+}
+
+flinch_status flinch_root_check(flinch_world *world, const flinch_root *root) {
+    if (!root)
+        return FAIL(&world->error, FLINCH_BAD_ARGUMENT, "the root is NULL");
+    if (!dv3_finite(root->position) || !isfinite(root->heading) || !v3_finite(root->velocity))
+        return FAIL(&world->error, FLINCH_NOT_FINITE, "the root's %s is not finite",
+                    !dv3_finite(root->position) ? "position"
+                    : !isfinite(root->heading)  ? "heading"
+                                                : "velocity");
+    dvec3 at = point_in(world, root->position);
+    if (fabs(at.x) + fabs(at.y) + fabs(at.z) > 1e12 || v3_length(vector_in(world, root->velocity)) > 1e5f)
+        return FAIL(&world->error, FLINCH_OUT_OF_RANGE,
+                    "the root is over 1e12 m away, or faster than 1e5 m/s");
+    return FLINCH_OK;
+}
+
+static flinch_status check_scale(vec3 scale, flinch_error *error) {
+    float x = fabsf(scale.x), z = fabsf(scale.z);
+    float least = min_f(min_f(x, z), scale.y), most = max_f(max_f(x, z), scale.y);
+    if (!v3_finite(scale))
+        return FAIL(error, FLINCH_NOT_FINITE, "the scale is not finite");
+    if (scale.y < 0)
+        return FAIL(error, FLINCH_BAD_SCALE,
+                    "a negative scale in Y would stand the character on its head; mirror it in X");
+    if (least < 1e-4f || most > 1e4f)
+        return FAIL(error, FLINCH_BAD_SCALE,
+                    "the scale must be from 0.0001 to 10000 in size along each axis");
+    if (most > least * UNEVEN_SCALE * 1.0001f)
+        return FAIL(error, FLINCH_BAD_SCALE,
+                    "the scale (%g, %g, %g) is too uneven for rigid bodies: its axes may differ by a quarter",
+                    (double)scale.x, (double)scale.y, (double)scale.z);
+    return FLINCH_OK;
+}
+
+static flinch_status check_def(flinch_world *world, const flinch_character_def *def) {
+    flinch_error *error = &world->error;
+    if (!def->rig)
+        return FAIL(error, FLINCH_BAD_ARGUMENT, "a character needs a rig");
+    if (def->rig->joint_count > world->def.max_joints)
+        return FAIL(error, FLINCH_OVER_LIMIT, "the rig has %d joints, and the world's max_joints is %d",
+                    def->rig->joint_count, world->def.max_joints);
+    if (def->clip < FLINCH_NONE || def->clip >= def->rig->info.clip_count)
+        return FAIL(error, FLINCH_UNKNOWN_CLIP, "the rig has no clip %d", def->clip);
+    TRY(flinch_root_check(world, &(flinch_root){.position = def->position, .heading = def->heading}));
+    return check_scale(def->scale, error);
+}
+
+static void initialise(character *self, const flinch_character_def *def) {
+    const flinch_rig *rig = self->rig;
+    self->state = (character_state){.now = self->world->state.time,
+                                    .clock = self->world->state.time,
+                                    .slot = FLINCH_NONE,
+                                    .busy = true,
+                                    .layer_count = 1,
+                                    .layers = {{.clip = def->clip, .rate = 1, .fade = 1}},
+                                    .position = point_in(self->world, def->position),
+                                    .heading = def->heading,
+                                    .scale = def->scale,
+                                    .wants_dents = true,
+                                    .wants_bodies = true,
+                                    .intensity = rig->profile.tuning.intensity,
+                                    .group = def->group,
+                                    .user_data = def->user_data,
+                                    .pulled_body = FLINCH_NONE};
+    flinch_player_init(rig->montages, self->player);
+    flinch_dents_init(rig->regions, self->dents);
+    flinch_weights_reset(rig, &self->state.sets, self->weights);
+    if (self->own_pose)
+        flinch_pose_init(rig->info.skeleton, self->own_pose);
+    flinch_character_pose_now(self);
+}
+
+flinch_status flinch_character_create(flinch_world *world, const flinch_character_def *def,
+                                      flinch_character_id *id) {
+    if (!world)
+        return FLINCH_BAD_ARGUMENT;
+    if (!def || !id)
+        return FAIL(&world->error, FLINCH_BAD_ARGUMENT,
+                    "a character needs a def, and somewhere to put its id");
+    TRY(check_def(world, def));
+    int32_t index = world->state.first_free;
+    while (index < world->def.max_characters && world->characters[index])
+        index++;
+    if (index == world->def.max_characters)
+        return FAIL(&world->error, FLINCH_OVER_LIMIT, "the world is full: its max_characters is %d", index);
+    character *self = flinch_character_allocate(world, def->rig, def->own_pose);
+    if (!self)
+        return FAIL(&world->error, FLINCH_OUT_OF_MEMORY, "no memory for a character");
+    initialise(self, def);
+    flinch_status status = flinch_pool_prepare(self);
+    if (status != FLINCH_OK) {
+        flinch_character_free(self);
+        return status;
+    }
+    world->generations[index] = world->generations[index] % UINT32_MAX + 1;
+    *id = self->id = (flinch_character_id){(uint32_t)index, world->generations[index]};
+    world->characters[index] = self;
+    world->state.first_free = index + 1;
+    world->state.range_size = max_i(world->state.range_size, index + 1);
+    return FLINCH_OK;
+}
+
+void flinch_character_clear(character *self) {
+    character_state *state = &self->state;
+    state->rise = (rise_state){0};
+    flinch_playback playback = flinch_character_player(self);
+    (void)flinch_player_stop_all(&playback, 0);
+    (void)flinch_player_take_root_motion(playback.set, self->player);
+    flinch_pool_release(self);
+    flinch_dents_init(self->rig->regions, self->dents);
+    flinch_weights_reset(self->rig, &state->sets, self->weights);
+    state->fall = (fall_state){0};
+    state->fade = (fade_state){0};
+    state->footing = (footing_state){0};
+    state->dead = state->at_rest = false;
+    state->load = state->hit_stop = state->root_turn = 0;
+    state->root_shift = state->motion_velocity = v3(0, 0, 0);
+    state->pulled_body = FLINCH_NONE;
+}
+
+flinch_status flinch_character_destroy(flinch_world *world, flinch_character_id id) {
+    character *self;
+    TRY(flinch_character_find(world, id, &self));
+    flinch_character_clear(self);
+    world->characters[id.index] = NULL;
+    world->state.first_free = min_i(world->state.first_free, (int32_t)id.index);
+    if (world->advancing == self)
+        world->advancing_doomed = true;
+    else
+        flinch_character_free(self);
+    return FLINCH_OK;
+}
+
+flinch_status flinch_character_reset(flinch_world *world, flinch_character_id id, const flinch_root *root) {
+    character *self;
+    TRY(flinch_character_find(world, id, &self));
+    TRY(flinch_root_check(world, root));
+    flinch_character_clear(self);
+    flinch_character_enter_state(self, FLINCH_STATE_ANIMATED, flinch_character_now(self));
+    TRY(flinch_character_set_root(world, id, root));
+    flinch_character_pose_now(self);
+    return FLINCH_OK;
+}

@@ -1,0 +1,145 @@
+/* The world's event queue, and the way of montage events into it. */
+#include "reaction/reaction.h"
+
+double flinch_character_now(const character *self) {
+    return self->world->advancing == self ? flinch_player_time(self->player) + self->state.lag
+                                          : self->state.now;
+}
+
+flinch_event flinch_event_make(const flinch_world *world, const character *self, flinch_event_kind kind) {
+    flinch_event event;
+    memset(&event, 0, sizeof event);
+    event.kind = kind;
+    event.time = self ? flinch_character_now(self) : world->state.time;
+    if (self) {
+        event.character = self->id;
+        event.user_data = self->state.user_data;
+    }
+    return event;
+}
+
+/* Admits the event if it leaves `spare` places free, beside those that are owed. */
+static bool admit(flinch_world *world, const flinch_event *event, int32_t owed, int32_t spare) {
+    event_queue *queue = &world->state.queue;
+    if (owed >= 0 && queue->count + queue->owed + 1 + owed + spare > queue->capacity) {
+        queue->dropped += queue->dropped < INT32_MAX;
+        return false;
+    }
+    queue->owed += owed;
+    world->events[queue->count++] = *event;
+    return true;
+}
+
+void flinch_event_push(flinch_world *world, const flinch_event *event) {
+    (void)admit(world, event, 0, 0);
+}
+
+void flinch_events_retire(flinch_world *world) {
+    event_queue *queue = &world->state.queue;
+    queue->count -= queue->published;
+    memmove(world->events, world->events + queue->published, (size_t)queue->count * sizeof *world->events);
+    queue->published = 0;
+}
+
+/* Shell sort, by time and then by arrival: qsort is not stable, and may allocate. */
+static void sort_events(flinch_event *events, int32_t *order, int32_t count) {
+    for (int32_t i = 0; i < count; i++)
+        order[i] = i;
+    int32_t gap = 1;
+    while (gap < count / 3)
+        gap = 3 * gap + 1;
+    for (; gap > 0; gap /= 3)
+        for (int32_t i = gap; i < count; i++)
+            for (int32_t at = i; at >= gap; at -= gap) {
+                flinch_event *early = &events[at - gap], *late = &events[at];
+                if (early->time < late->time || (early->time == late->time && order[at - gap] < order[at]))
+                    break;
+                flinch_event event = *early;
+                *early = *late;
+                *late = event;
+                int32_t arrival = order[at - gap];
+                order[at - gap] = order[at];
+                order[at] = arrival;
+            }
+}
+
+void flinch_events_publish(flinch_world *world) {
+    event_queue *queue = &world->state.queue;
+    sort_events(world->events, world->event_order, queue->count);
+    queue->published = queue->count;
+    queue->published_dropped = queue->dropped;
+    queue->dropped = 0;
+}
+
+flinch_events flinch_world_events(const flinch_world *world) {
+    if (!world)
+        return (flinch_events){0};
+    const event_queue *queue = &world->state.queue;
+    return (flinch_events){
+        .events = world->events, .count = queue->published, .dropped = queue->published_dropped};
+}
+
+void flinch_character_enter_state(character *self, flinch_state state, double time) {
+    if (self->state.state == state)
+        return;
+    self->state.state = state;
+    flinch_event event = flinch_event_make(self->world, self, FLINCH_EVENT_STATE);
+    event.time = time;
+    event.as.state.state = state;
+    event.as.state.capsule = event.as.state.movement = state == FLINCH_STATE_ANIMATED;
+    flinch_event_push(self->world, &event);
+}
+
+static flinch_event from_montage(const character *self, const flinch_montage_event *source) {
+    flinch_event event = flinch_event_make(self->world, self, FLINCH_EVENT_MONTAGE);
+    event.time = source->time + self->state.lag;
+    event.as.montage = *source;
+    return event;
+}
+
+static bool emit(void *user, const flinch_montage_event *source) {
+    character *self = user;
+    flinch_event event = from_montage(self, source);
+    /* A flood of notifies leaves room for plays, and plays leave room for changes of state. */
+    int32_t spare = self->world->state.queue.capacity / (source->kind == FLINCH_MONTAGE_STARTED ? 8 : 4);
+    bool admitted = admit(self->world, &event, source->owed, spare);
+    flinch_get_up_notice(self, source);
+    return admitted;
+}
+
+static void branch(void *user, const flinch_playback *playback, const flinch_montage_event *source) {
+    (void)playback;
+    const character *self = user;
+    flinch_world *world = self->world;
+    flinch_event event = from_montage(self, source);
+    if (world->def.on_branch && !world->advancing_doomed)
+        world->def.on_branch(world->def.user, world, &event);
+}
+
+flinch_playback flinch_character_player(character *self) {
+    flinch_playback playback = {.set = self->rig->montages,
+                                .player = self->player,
+                                .sink = {emit, branch, self},
+                                .error = &self->world->error};
+    if (self->world->advancing != self && flinch_player_idle(self->player))
+        (void)flinch_player_advance_to(&playback, self->state.clock);
+    return playback;
+}
+
+#define NAME_AT(names, index) ((uint32_t)(index) < (uint32_t)COUNT_OF(names) ? (names)[index] : NULL)
+
+const char *flinch_state_name(flinch_state state) {
+    static const char *const names[] = {"animated", "ragdoll", "getting_up"};
+    return NAME_AT(names, state);
+}
+
+const char *flinch_tier_name(flinch_tier tier) {
+    static const char *const names[] = {"none", "flinch", "stagger", "knock_down"};
+    return NAME_AT(names, tier);
+}
+
+const char *flinch_event_kind_name(flinch_event_kind kind) {
+    static const char *const names[] = {"montage",        "state",        "hit",           "get_up",
+                                        "get_up_blocked", "out_of_world", "physics_failed"};
+    return NAME_AT(names, kind);
+}

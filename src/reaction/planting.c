@@ -1,0 +1,116 @@
+/* Planted feet do not slide. Whatever the animation and the root do to a foot that is on the ground is taken
+ * up by an offset, which is given back while the foot is in the air. Sizes are fractions of the character's
+ * height. */
+#include "ragdoll/limb.h"
+#include "reaction/reaction.h"
+
+#define PLANTED_BELOW 0.006f
+#define AIRBORNE_ABOVE 0.02f
+#define LONGEST_OFFSET 0.17f /* past it the foot takes a step */
+#define SHORTEST_STEP 0.005f
+#define TELEPORT 0.4f
+#define RELEASE_SPEED 22.0f
+#define STEP_TIME 0.3f
+#define STEP_LIFT 0.035f
+#define DEEPEST_CROUCH 0.08f
+
+static int32_t foot_body(const flinch_rig *rig, int32_t side) {
+    limb leg;
+    return flinch_limb_find(rig, (limb_name)side, &leg) ? leg.end : FLINCH_NONE;
+}
+
+static vec3 foot_end(const rig_body *foot, int32_t end) {
+    return end ? foot->shape.to : foot->shape.from;
+}
+
+void flinch_planting_begin(character *self) {
+    footing_state *footing = &self->state.footing;
+    root_frame root = root_of(self);
+    for (int32_t side = 0; side < 2 && !footing->tracking; side++) {
+        int32_t body = foot_body(self->rig, side);
+        for (int32_t end = 0; end < 2 && body >= 0; end++) {
+            const rig_body *foot = &self->rig->bodies[body];
+            footing->feet[side].ends[end] = point_to_physics(
+                &root, body_point(flinch_body_frame(foot, &self->joints[foot->joint]), foot_end(foot, end)));
+        }
+    }
+    footing->tracking = true;
+}
+
+bool flinch_planting_settled(const character *self) {
+    const foot_state *feet = self->state.footing.feet;
+    return feet[0].step == 0 && feet[1].step == 0 &&
+           v3_length(feet[0].offset) + v3_length(feet[1].offset) < 1e-4f * height_of(self);
+}
+
+/* Follows the animation's foot: how firmly it is on the ground, from 0 to 1, and how its lower end slid. */
+static float track(character *self, const body_pose *pose, int32_t body, foot_state *foot, float dt,
+                   vec3 *slide) {
+    const rig_body *rest = &self->rig->bodies[body];
+    root_frame root = root_of(self);
+    float ground = self->bodies[body].ground * ease(self->state.footing.weight), lowest = INFINITY;
+    vec3 carried = v3_scale(
+        self->state.state == FLINCH_STATE_GETTING_UP ? self->state.rise.ground_velocity : v3(0, 0, 0), dt);
+    for (int32_t end = 0; end < 2; end++) {
+        vec3 at = body_point(pose->body[body], foot_end(rest, end));
+        dvec3 now = point_to_physics(&root, at);
+        float lift = (at.y - ground - rest->origin.y - foot_end(rest, end).y) / self->rig->info.height;
+        if (lift < lowest) {
+            lowest = lift;
+            *slide = v3_flatten(v3_sub(dv3_sub(now, foot->ends[end]), carried), self->world->up);
+        }
+        foot->ends[end] = now;
+    }
+    return 1 - ease((lowest - PLANTED_BELOW) / (AIRBORNE_ABOVE - PLANTED_BELOW));
+}
+
+/* Returns how high the foot is lifted, from 0 to 1. It travels only in the middle of the step. */
+static float take_step(foot_state *foot, float progress) {
+    float left_before = 1 - ease((foot->step - 0.15f) / 0.7f);
+    foot->step += progress;
+    foot->offset = v3_scale(foot->offset,
+                            left_before > 1e-6f ? (1 - ease((foot->step - 0.15f) / 0.7f)) / left_before : 0);
+    if (foot->step >= 1)
+        foot->step = 0;
+    return sinf(PI_F * foot->step);
+}
+
+void flinch_planting_apply(character *self, body_pose *pose, float dt) {
+    character_state *state = &self->state;
+    footing_state *footing = &state->footing;
+    root_frame root = root_of(self);
+    float height = height_of(self);
+    bool rising = state->state == FLINCH_STATE_GETTING_UP;
+    /* A lying body's feet drag, and so do those of one that the game is moving along. */
+    bool may_plant = footing->tracking && v3_length(state->velocity) < 0.1f * pace_of(self) &&
+                     !(rising && state->fade.bodies);
+    bool finishing = !footing->instance && !rising;
+    vec3 shifts[2] = {{0}};
+    for (int32_t side = 0; side < 2; side++) {
+        int32_t body = foot_body(self->rig, side);
+        if (body < 0)
+            return;
+        foot_state *foot = &footing->feet[side];
+        vec3 slide = v3(0, 0, 0);
+        float planted = track(self, pose, body, foot, dt, &slide), lift = 0;
+        bool stands = quat_rotate(pose->body[0].rotation, MODEL_UP).y > 0.3f ||
+                      quat_rotate(pose->body[body].rotation, MODEL_UP).y > 0.8f;
+        if (!may_plant || !stands || v3_length(slide) > TELEPORT * height ||
+            (finishing && v3_length(foot->offset) < SHORTEST_STEP * height))
+            planted = 0;
+        if (foot->step > 0)
+            lift = take_step(foot, dt / (STEP_TIME * pace_of(self)));
+        else {
+            foot->offset =
+                v3_scale(v3_along(foot->offset, slide, -planted), expf(-RELEASE_SPEED * (1 - planted) * dt));
+            bool left_behind =
+                planted > 0 && (finishing || v3_length(foot->offset) > LONGEST_OFFSET * height);
+            if (left_behind && footing->feet[1 - side].step == 0)
+                foot->step = 1e-6f;
+        }
+        shifts[side] = v3_along(vector_to_model(&root, foot->offset), MODEL_UP,
+                                lift * STEP_LIFT * self->rig->info.height);
+    }
+    footing->tracking = true;
+    flinch_legs_reach(self->rig, pose, shifts, DEEPEST_CROUCH * self->rig->info.height);
+}
