@@ -54,6 +54,8 @@ const flinch_physics *runner_physics(const runner *run);
 flinch_character_id runner_character(const runner *run, int32_t character);
 /* Where a moving obstacle is now. */
 flinch_box runner_obstacle(const runner *run, int32_t obstacle);
+/* Writes the mesh as shown, with its dents and morph targets, in model space: one of each for a vertex. */
+flinch_status runner_skin(const runner *run, int32_t character, flinch_vec3 *positions, flinch_vec3 *normals);
 /* The name that a dent action gave the slot, or NULL. */
 const char *runner_slot_name(const runner *run, uint32_t slot);
 

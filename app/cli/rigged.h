@@ -1,0 +1,31 @@
+/* The rigged model that a command's operand, --profile and --clips-from name. */
+#ifndef FLINCH_APP_RIGGED_H
+#define FLINCH_APP_RIGGED_H
+
+#include "cli/command.h"
+#include "scene/model_file.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define RIGGED_PROFILE_OPTION {"profile", "FILE", "apply this profile"}
+#define RIGGED_CLIPS_OPTION {"clips-from", "FILE", "add the clips of another file"}
+
+typedef struct rigged {
+    const char *name; /* the operand, or "mannequin" if there is none */
+    model_file file;
+    flinch_profile *profile; /* or NULL */
+    flinch_rig *rig;
+} rigged;
+
+/* Call rigged_free afterwards, whatever the result. */
+flinch_status rigged_load(const cli_arguments *arguments, rigged *loaded, flinch_error *error);
+void rigged_free(rigged *loaded);
+/* Refuses an output that is one of the files that the arguments name. */
+flinch_status rigged_check_output(const cli_arguments *arguments, const char *output, flinch_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

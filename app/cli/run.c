@@ -1,0 +1,100 @@
+/* flinch run: plays a scene. */
+#include "cli/command.h"
+#include "cli/progress.h"
+#include "scene/report.h"
+
+#include <errno.h>
+#include <string.h>
+
+typedef struct performance {
+    const cli_arguments *arguments;
+    const scene *played;
+    bool json, trace;
+    bool failed; /* to print */
+    progress line;
+} performance;
+
+static void print_event(void *user, runner *run, const runner_event *event) {
+    performance *show = user;
+    progress_clear(&show->line);
+    if (show->json) {
+        show->failed |= !report_json(stdout, run, event);
+    } else {
+        report_line line = report_text(run, event);
+        report_print(stdout, run, event->time, event->character, &line);
+    }
+}
+
+static void print_frame(performance *show, runner *run, bool last) {
+    progress_clear(&show->line);
+    for (int32_t i = 0; i < show->played->character_count; i++)
+        if (show->json) {
+            show->failed |= !report_frame_json(stdout, run, i);
+        } else {
+            report_line line = report_frame_text(run, i), ending;
+            (void)snprintf(ending.text, sizeof ending.text, "%s%.480s", last ? "the end: " : "", line.text);
+            report_print(stdout, run, runner_time(run), i, &ending);
+        }
+}
+
+static flinch_status play_frames(performance *show, runner *run, flinch_error *error) {
+    int64_t count = scene_frame_count(show->played);
+    for (int64_t frame = 1; frame <= count; frame++) {
+        TRY(runner_advance_to(run, scene_frame_time(show->played, frame), error));
+        if (show->trace || (frame == count && !show->json))
+            print_frame(show, run, frame == count);
+        if (show->failed || ferror(stdout))
+            return FAIL(error, FLINCH_CANNOT_WRITE, "cannot write the output: %s", strerror(errno));
+        progress_show(&show->line, (double)frame / (double)count);
+    }
+    return FLINCH_OK;
+}
+
+static void note_what_is_left_out(const performance *show, const char *physics) {
+    if (!physics && strcmp(runner_default_physics(), "jolt") != 0)
+        (void)fprintf(stderr, "flinch: this build has no Jolt; using %s\n", runner_default_physics());
+    int32_t late = 0;
+    for (int32_t i = 0; i < show->played->action_count; i++)
+        late += show->played->actions[i].at > show->played->duration;
+    if (late > 0)
+        (void)fprintf(stderr, "flinch: the scene ends at %g s, before %d of its actions\n", show->played->duration, late);
+}
+
+static flinch_status perform(performance *show, flinch_error *error) {
+    runner_def def = {show->played, cli_value(show->arguments, "physics"), print_event, show};
+    runner *run;
+    flinch_status status = runner_create(&def, &run, error);
+    if (status != FLINCH_OK)
+        return FAIL(error, status, "%s: %s", show->arguments->operand, error->message);
+    note_what_is_left_out(show, def.physics);
+    status = play_frames(show, run, error);
+    progress_clear(&show->line);
+    runner_destroy(run);
+    return status;
+}
+
+static int run_scene(const cli_arguments *arguments) {
+    const char *physics = cli_value(arguments, "physics");
+    if (physics && strcmp(physics, "jolt") != 0 && strcmp(physics, "ode") != 0)
+        return cli_bad_usage(arguments->command, "--physics is jolt or ode, not \"%s\"", physics);
+    flinch_error error;
+    scene *played;
+    if (scene_load(arguments->operand, &played, &error) != FLINCH_OK)
+        return cli_bad_input(&error);
+    performance show = {arguments, played, cli_value(arguments, "json"), cli_value(arguments, "trace"), .line = progress_start("playing")};
+    flinch_status status = perform(&show, &error);
+    scene_destroy(played);
+    return status == FLINCH_OK ? CLI_DONE : cli_bad_input(&error);
+}
+
+const cli_command run_command = {
+    .name = "run",
+    .operand = "SCENE",
+    .summary = "Play a scene and print its timeline",
+    .details = "A scene is a JSON file; docs/cli.md has its keys. With no \"model\", the mannequin plays:\n"
+               "  {\"version\": 1, \"duration\": 8, \"characters\": [{\"name\": \"a\"}], \"actions\": [\n"
+               "    {\"at\": 1, \"do\": \"hit\", \"joint\": \"chest\", \"direction\": [0, 0, -1], \"impulse\": 220}]}",
+    .options = {{"json", NULL, "print one JSON object for each event"},
+                {"trace", NULL, "also print each character after every frame"},
+                {"physics", "ENGINE", "jolt or ode; the default is jolt where it was built"}},
+    .run = run_scene};

@@ -1,0 +1,57 @@
+#include "scene/scene.h"
+
+#include "base/maths.h"
+
+#include <string.h>
+
+scene scene_default(void) {
+    return (scene){.step = 1.0 / 60, .ground = true, .floor_limit = flinch_default_world_def().floor_limit};
+}
+
+scene_character scene_default_character(const char *name) {
+    return (scene_character){.name = name, .scale = v3(1, 1, 1), .clip = SCENE_IDLE};
+}
+
+scene_action scene_default_action(scene_verb verb, double at) {
+    scene_action action;
+    memset(&action, 0, sizeof action);
+    action.at = at;
+    action.verb = verb;
+    if (verb <= SCENE_LINK) {
+        flinch_play_def play = flinch_default_play_def(FLINCH_NONE);
+        action.as.montage.rate = play.rate;
+        action.as.montage.blend = play.blend_in;
+        action.as.montage.position = play.position;
+        action.as.montage.stop_group = play.stop_group;
+    } else if (verb == SCENE_DENT) {
+        action.as.dent.point = dv3(NAN, NAN, NAN);
+        action.as.dent.signal = flinch_default_dent_signal();
+    } else if (verb == SCENE_HIT) {
+        action.as.hit = flinch_default_hit_def();
+    } else if (verb == SCENE_BLAST) {
+        action.as.blast = flinch_default_blast_def();
+    } else if (verb == SCENE_RAGDOLL || verb == SCENE_RECOVER) {
+        action.as.ragdoll = flinch_default_ragdoll_def();
+        action.as.ragdoll.bodies.include_self = true;
+    } else if (verb == SCENE_KILL) {
+        action.as.kill = flinch_default_kill_def();
+    } else if (verb == SCENE_MOVE) {
+        action.as.move.velocity = v3(NAN, NAN, NAN);
+        action.as.move.heading = NAN;
+    } else if (verb == SCENE_CLIP) {
+        action.as.clip.rate = 1;
+        action.as.clip.blend = 0.25f;
+    } else if (verb == SCENE_TIME_SCALE) {
+        action.as.time_scale = 1;
+    }
+    return action;
+}
+
+int64_t scene_frame_count(const scene *played) {
+    /* A step such as 0.0166667 must not add a sliver of a frame. */
+    return (int64_t)fmax(1, ceil(played->duration / played->step - 1e-3));
+}
+
+double scene_frame_time(const scene *played, int64_t frame) {
+    return frame < scene_frame_count(played) ? (double)frame * played->step : played->duration;
+}
