@@ -5,7 +5,7 @@
 /* Steps and ticks that are meant to be equal differ by rounding; that must not cost a tick. */
 #define TICK_SLACK 1e-6
 
-static flinch_status expect_phase(flinch_world *world, frame_phase phase, const char *call) {
+flinch_status flinch_world_expect_phase(flinch_world *world, frame_phase phase, const char *call) {
     static const char *const when[] = {"between frames", "in a callback", "between the two halves of a frame",
                                        "inside a tick"};
     if (!world)
@@ -27,7 +27,7 @@ static flinch_status check_seconds(flinch_world *world, const char *name, double
 }
 
 flinch_status flinch_world_begin_frame(flinch_world *world, double dt) {
-    TRY(expect_phase(world, PHASE_BETWEEN_FRAMES, "beginning a frame"));
+    TRY(flinch_world_expect_phase(world, PHASE_BETWEEN_FRAMES, "beginning a frame"));
     TRY(check_seconds(world, "frame time", dt, 0, LONGEST_STEP));
     flinch_events_retire(world);
     double step = dt * (double)world->state.time_scale;
@@ -78,7 +78,7 @@ flinch_status flinch_world_present_range(flinch_world *world, int32_t first, int
 }
 
 flinch_status flinch_world_end_frame(flinch_world *world) {
-    TRY(expect_phase(world, PHASE_BETWEEN_HALVES, "ending a frame"));
+    TRY(flinch_world_expect_phase(world, PHASE_BETWEEN_HALVES, "ending a frame"));
     world_state *state = &world->state;
     /* Time that physics did not get through is lost, and does not pile up. */
     if (state->ticks >= world->def.max_ticks)
@@ -104,7 +104,7 @@ static void tick_each(flinch_world *world, void (*tick)(character *self, float s
 }
 
 flinch_status flinch_world_begin_tick(flinch_world *world, double seconds) {
-    TRY(expect_phase(world, PHASE_BETWEEN_HALVES, "beginning a tick"));
+    TRY(flinch_world_expect_phase(world, PHASE_BETWEEN_HALVES, "beginning a tick"));
     TRY(check_seconds(world, "tick", seconds, 1e-6, 1));
     world->state.tick_seconds = seconds;
     tick_each(world, flinch_simulation_begin_tick);
@@ -113,7 +113,7 @@ flinch_status flinch_world_begin_tick(flinch_world *world, double seconds) {
 }
 
 flinch_status flinch_world_end_tick(flinch_world *world) {
-    TRY(expect_phase(world, PHASE_TICKING, "ending a tick"));
+    TRY(flinch_world_expect_phase(world, PHASE_TICKING, "ending a tick"));
     world->state.lead += world->state.tick_seconds;
     world->state.ticks++;
     tick_each(world, flinch_simulation_end_tick);
@@ -129,7 +129,7 @@ static flinch_status expect_own_step(flinch_world *world) {
 }
 
 flinch_status flinch_world_step_physics(flinch_world *world) {
-    TRY(expect_phase(world, PHASE_BETWEEN_HALVES, "stepping physics"));
+    TRY(flinch_world_expect_phase(world, PHASE_BETWEEN_HALVES, "stepping physics"));
     TRY(expect_own_step(world));
     flinch_status failure = FLINCH_OK;
     while (flinch_world_tick_due(world)) {
@@ -154,7 +154,7 @@ flinch_status flinch_world_before_physics(flinch_world *world, double dt) {
 }
 
 flinch_status flinch_world_after_physics(flinch_world *world) {
-    TRY(expect_phase(world, PHASE_BETWEEN_HALVES, "ending a frame"));
+    TRY(flinch_world_expect_phase(world, PHASE_BETWEEN_HALVES, "ending a frame"));
     TRY(flinch_world_present_range(world, 0, world->state.range_size, 0));
     return flinch_world_end_frame(world);
 }

@@ -163,6 +163,11 @@ void flinch_character_enter_state(character *self, flinch_state state, double ti
 /* Its player, with the clock up to date. */
 flinch_playback flinch_character_player(character *self);
 
+/* ---- frame.c ---- */
+
+/* `call` names what is being done, for the message. The world may be NULL. */
+flinch_status flinch_world_expect_phase(flinch_world *world, frame_phase phase, const char *call);
+
 /* ---- advance.c ---- */
 
 /* Brings all but its pose and its physics up to the world's time. */
