@@ -40,6 +40,16 @@ bool cli_number(const cli_arguments *arguments, const char *option, double low, 
     return true;
 }
 
+void cli_say(const char *format, ...) {
+    flinch_error line;
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(line.message, sizeof line.message, format, values);
+    va_end(values);
+    error_write(&line, FLINCH_OK, "%s", line.message);
+    puts(line.message);
+}
+
 int cli_bad_input(const flinch_error *error) {
     (void)fprintf(stderr, "flinch: %s\n", error->message);
     return CLI_BAD_INPUT;

@@ -44,6 +44,9 @@ const char *cli_value(const cli_arguments *arguments, const char *option);
 /* Leaves `number` alone if the option was not given. False means bad usage, which has been reported. */
 bool cli_number(const cli_arguments *arguments, const char *option, double low, double high, double *number);
 
+/* Prints one line. Names come from users' files, so their control characters are kept from the terminal. */
+PRINTF_LIKE(1, 2) void cli_say(const char *format, ...);
+
 /* Each prints one line on standard error, and returns the exit status. */
 int cli_bad_input(const flinch_error *error);
 PRINTF_LIKE(2, 3) int cli_bad_usage(const cli_command *command, const char *format, ...);
