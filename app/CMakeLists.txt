@@ -1,7 +1,7 @@
 add_subdirectory(render)
 
 # All of the command but main(), so that tests can link it.
-file(GLOB sources CONFIGURE_DEPENDS cli/*.c scene/*.c)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c record/*.c scene/*.c)
 add_library(flinch_app STATIC ${sources})
 flinch_configure_source(flinch_app)
 target_include_directories(flinch_app PUBLIC .)

@@ -5,13 +5,14 @@
 #include <errno.h>
 #include <string.h>
 
+extern const cli_command demo_command;
 extern const cli_command init_command;
 extern const cli_command inspect_command;
 extern const cli_command montage_command;
 extern const cli_command run_command;
 
 static const cli_command *const commands[] = {
-    &inspect_command, &init_command, &run_command, &montage_command, NULL,
+    &demo_command, &inspect_command, &init_command, &run_command, NULL,
 };
 
 static int print_help(FILE *stream, int status) {

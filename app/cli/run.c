@@ -1,5 +1,5 @@
 /* flinch run: plays a scene. */
-#include "cli/command.h"
+#include "cli/picture_options.h"
 #include "cli/progress.h"
 #include "scene/report.h"
 
@@ -12,11 +12,14 @@ typedef struct performance {
     bool json, trace;
     bool failed; /* to print */
     progress line;
+    recorder *pictures; /* or NULL */
 } performance;
 
 static void print_event(void *user, runner *run, const runner_event *event) {
     performance *show = user;
     progress_clear(&show->line);
+    if (show->pictures)
+        recorder_hear(show->pictures, run, event);
     if (show->json) {
         show->failed |= !report_json(stdout, run, event);
     } else {
@@ -39,15 +42,19 @@ static void print_frame(performance *show, runner *run, bool last) {
 
 static flinch_status play_frames(performance *show, runner *run, flinch_error *error) {
     int64_t count = scene_frame_count(show->played);
+    if (show->pictures)
+        TRY(recorder_watch(show->pictures, run, error));
     for (int64_t frame = 1; frame <= count; frame++) {
         TRY(runner_advance_to(run, scene_frame_time(show->played, frame), error));
+        if (show->pictures)
+            TRY(recorder_watch(show->pictures, run, error));
         if (show->trace || (frame == count && !show->json))
             print_frame(show, run, frame == count);
         if (show->failed || ferror(stdout))
             return FAIL(error, FLINCH_CANNOT_WRITE, "cannot write the output: %s", strerror(errno));
         progress_show(&show->line, (double)frame / (double)count);
     }
-    return FLINCH_OK;
+    return show->pictures ? recorder_write(show->pictures, error) : FLINCH_OK;
 }
 
 static void note_what_is_left_out(const performance *show, const char *physics) {
@@ -57,7 +64,8 @@ static void note_what_is_left_out(const performance *show, const char *physics) 
     for (int32_t i = 0; i < show->played->action_count; i++)
         late += show->played->actions[i].at > show->played->duration;
     if (late > 0)
-        (void)fprintf(stderr, "flinch: the scene ends at %g s, before %d of its actions\n", show->played->duration, late);
+        (void)fprintf(stderr, "flinch: the scene ends at %g s, before %d of its actions\n",
+                      show->played->duration, late);
 }
 
 static flinch_status perform(performance *show, flinch_error *error) {
@@ -77,12 +85,19 @@ static int run_scene(const cli_arguments *arguments) {
     const char *physics = cli_value(arguments, "physics");
     if (physics && strcmp(physics, "jolt") != 0 && strcmp(physics, "ode") != 0)
         return cli_bad_usage(arguments->command, "--physics is jolt or ode, not \"%s\"", physics);
+    recorder_def pictures = recorder_default_def(NULL);
+    if (!cli_recorder_options(arguments, &pictures))
+        return CLI_BAD_USAGE;
     flinch_error error;
     scene *played;
     if (scene_load(arguments->operand, &played, &error) != FLINCH_OK)
         return cli_bad_input(&error);
-    performance show = {arguments, played, cli_value(arguments, "json"), cli_value(arguments, "trace"), .line = progress_start("playing")};
-    flinch_status status = perform(&show, &error);
+    performance show = {arguments, played, cli_value(arguments, "json"), cli_value(arguments, "trace"),
+                        .line = progress_start("playing")};
+    flinch_status status = cli_start_recorder(arguments, pictures, played, &show.pictures, &error);
+    if (status == FLINCH_OK)
+        status = perform(&show, &error);
+    recorder_destroy(show.pictures);
     scene_destroy(played);
     return status == FLINCH_OK ? CLI_DONE : cli_bad_input(&error);
 }
@@ -93,8 +108,10 @@ const cli_command run_command = {
     .summary = "Play a scene and print its timeline",
     .details = "A scene is a JSON file; docs/cli.md has its keys. With no \"model\", the mannequin plays:\n"
                "  {\"version\": 1, \"duration\": 8, \"characters\": [{\"name\": \"a\"}], \"actions\": [\n"
-               "    {\"at\": 1, \"do\": \"hit\", \"joint\": \"chest\", \"direction\": [0, 0, -1], \"impulse\": 220}]}",
+               "    {\"at\": 1, \"do\": \"hit\", \"joint\": \"chest\", \"direction\": [0, 0, -1], "
+               "\"impulse\": 220}]}",
     .options = {{"json", NULL, "print one JSON object for each event"},
                 {"trace", NULL, "also print each character after every frame"},
-                {"physics", "ENGINE", "jolt or ode; the default is jolt where it was built"}},
+                {"physics", "ENGINE", "jolt or ode; the default is jolt where it was built"},
+                RECORDER_OPTIONS},
     .run = run_scene};

@@ -35,6 +35,7 @@ typedef struct render_line {
 typedef struct render_scene {
     camera camera;
     float stature; /* a character's height, which sizes the grid */
+    bool no_floor;
     const render_character *characters;
     const flinch_box *boxes;
     const render_line *lines; /* drawn over everything */

@@ -41,7 +41,7 @@ float floor_reach(const render_scene *scene) {
 
 /* A disc just as wide as the pool of light, beyond which the floor is the backdrop's colour. */
 void floor_draw(const renderer *self, const render_scene *scene) {
-    if (camera_eye(&scene->camera).y <= 0)
+    if (scene->no_floor || camera_eye(&scene->camera).y <= 0)
         return;
     vertex rim[12];
     float reach = floor_reach(scene) * 1.04f;

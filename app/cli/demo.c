@@ -1,0 +1,71 @@
+/* flinch demo */
+#include "cli/picture_options.h"
+#include "record/story.h"
+#include "render/whole_file.h"
+#include "scene/model_file.h"
+
+#include "base/memory.h"
+
+static flinch_status tell(const cli_arguments *arguments, const flinch_model *model, const flinch_rig *rig,
+                          const film_def *pictures, flinch_error *error) {
+    const flinch_rig_info *info = flinch_rig_data(rig);
+    const char *name = arguments->operand ? arguments->operand : "The mannequin";
+    if (!info->mesh)
+        return FAIL(error, FLINCH_NO_MESH, "%s: it has no skinned mesh to hit", name);
+    story told;
+    story_cast(&told, model, rig);
+    printf("%s: %d joints, %d bodies, %.2f m tall", name, flinch_skeleton_data(info->skeleton)->joint_count,
+           info->body_count, (double)info->height);
+    if (told.hero.scale.y != 1)
+        printf(", scaled to %.2f m", (double)character_height(&told.hero));
+    printf("\n\n");
+    TRY(story_rehearse(&told, cli_value(arguments, "physics"), stdout, error));
+    (void)fflush(stdout);
+    return story_film(&told, cli_value(arguments, "physics"), *pictures, error);
+}
+
+static flinch_status play(const cli_arguments *arguments, const film_def *pictures, flinch_error *error) {
+    model_file file = {0};
+    TRY(model_file_load(arguments->operand, NULL, 0, &file, error));
+    flinch_rig_def def = flinch_default_rig_def(file.model);
+    flinch_rig *rig = NULL;
+    flinch_status status = flinch_rig_create(&def, &rig, error);
+    if (status == FLINCH_OK)
+        status = tell(arguments, file.model, rig, pictures, error);
+    else if (arguments->operand)
+        error_write(error, status, "%s: %s", arguments->operand, error->message);
+    (void)flinch_rig_destroy(rig);
+    model_file_free(file);
+    return status;
+}
+
+static int run_demo(const cli_arguments *arguments) {
+    film_def pictures = {.cell_count = 20};
+    if (!cli_film_options(arguments, &pictures))
+        return CLI_BAD_USAGE;
+    if (!pictures.gif_path && !pictures.png_path)
+        pictures.gif_path = "demo.gif";
+    const char *outputs[] = {pictures.gif_path, pictures.png_path};
+    flinch_error error;
+    for (int i = 0; i < COUNT_OF(outputs); i++)
+        if (outputs[i] && (cli_check_output(outputs[i], arguments->operand, &error) != FLINCH_OK ||
+                           whole_file_check(outputs[i], &error) != FLINCH_OK))
+            return cli_bad_input(&error);
+    if (play(arguments, &pictures, &error) != FLINCH_OK)
+        return cli_bad_input(&error);
+    printf("\n");
+    for (int i = 0; i < COUNT_OF(outputs); i++)
+        if (outputs[i])
+            printf("Wrote %s\n", outputs[i]);
+    return CLI_DONE;
+}
+
+const cli_command demo_command = {
+    .name = "demo",
+    .operand = "[MODEL]",
+    .summary = "Hit a character twice, print the timeline and write a picture",
+    .options = {{"gif", "FILE", "write the animated picture here (demo.gif, unless --png is given)"},
+                FILM_OPTIONS,
+                {"physics", "ENGINE", "jolt or ode; the default is jolt where it was built"}},
+    .run = run_demo,
+};
