@@ -100,6 +100,13 @@ static bool can_do_without(const char *name) {
     return false;
 }
 
+bool flinch_gltf_refuse_draco(gltf *doc) {
+    return REFUSE(doc->load, FLINCH_UNSUPPORTED,
+                  "Draco compression (%s) is not supported: export without it, or convert with "
+                  "`npx @gltf-transform/cli copy in.glb out.glb`",
+                  GLTF_DRACO);
+}
+
 static bool check_supported(gltf *doc, bool clips_only) {
     const char *version = text_of(member(doc->root, "asset"), "version");
     if (!*version)
@@ -108,12 +115,9 @@ static bool check_supported(gltf *doc, bool clips_only) {
         return REFUSE(doc->load, FLINCH_UNSUPPORTED, "it is glTF %.20s, and only 2.0 is read", version);
     for (int32_t i = 0; i < length_of(doc->root, "extensionsRequired"); i++) {
         const char *name = as_text(item_at(doc, "extensionsRequired", i));
-        bool draco = name && strcmp(name, "KHR_draco_mesh_compression") == 0;
+        bool draco = name && strcmp(name, GLTF_DRACO) == 0;
         if (draco && !clips_only)
-            return REFUSE(doc->load, FLINCH_UNSUPPORTED,
-                          "Draco compression (%s) is not supported: export without it, or convert with "
-                          "`npx @gltf-transform/cli copy in.glb out.glb`",
-                          name);
+            return flinch_gltf_refuse_draco(doc);
         if (name && !draco && !can_do_without(name))
             return REFUSE(doc->load, FLINCH_UNSUPPORTED,
                           "it requires the extension %.100s, which is not supported: export without it",

@@ -51,6 +51,10 @@ static inline const json *item_for(gltf *doc, const json *object, const char *ke
     return item_at(doc, list, flinch_gltf_index(doc, member(object, key), list));
 }
 
+#define GLTF_DRACO "KHR_draco_mesh_compression"
+/* Gives false. */
+bool flinch_gltf_refuse_draco(gltf *doc);
+
 bool flinch_gltf_view(gltf *doc, int32_t view, bytes *content);
 
 /* An accessor's elements, in scratch memory that is the caller's to change. `*count` is how many it must

@@ -61,7 +61,11 @@ static bool read_vertices(gltf *doc, int32_t node, const json *primitive, const 
     draft_vertices *to = &doc->file->vertices[doc->file->vertices_count++];
     to->node = node;
     to->skin = flinch_gltf_index(doc, member(owner, "skin"), "skins");
-    int32_t count = flinch_gltf_whole(doc, item_for(doc, attributes, "POSITION", "accessors"), "count", 0);
+    const json *positions = item_for(doc, attributes, "POSITION", "accessors");
+    /* Some tools fail to list Draco as required, and with no plain copy every vertex would read as zero. */
+    if (extension(primitive, GLTF_DRACO) && !member(positions, "bufferView"))
+        return flinch_gltf_refuse_draco(doc);
+    int32_t count = flinch_gltf_whole(doc, positions, "count", 0);
     if (count > FLINCH_MAX_VERTICES)
         return REFUSE(doc->load, FLINCH_OVER_LIMIT, "a mesh has %d vertices; the limit is %d", count,
                       FLINCH_MAX_VERTICES);

@@ -115,11 +115,23 @@ static void check_frame(const flinch_model *model, const flinch_model *baked, in
     free(memory);
 }
 
-static flinch_model *round_trip(const flinch_model *model) {
+/* Given a folder as its argument, this program leaves its bakes there, for Khronos's validator. */
+static const char *kept_folder;
+
+static void keep(const char *name, flinch_file file) {
+    if (!kept_folder)
+        return;
+    char path[4096];
+    (void)snprintf(path, sizeof path, "%s/%s.glb", kept_folder, name);
+    write_file(path, file.bytes, file.size);
+}
+
+static flinch_model *round_trip(const flinch_model *model, const char *name) {
     flinch_bake_def def = flinch_default_bake_def(model);
     flinch_bake *bake = NULL;
     flinch_file file = {0};
     check_ok(bake_second(&def, &bake, &file));
+    keep(name, file);
     flinch_model *baked = read_back(file);
     flinch_bake_destroy(bake);
     check_near(flinch_clip_duration(baked->clips[0]), 1, 1e-6);
@@ -131,7 +143,7 @@ static flinch_model *round_trip(const flinch_model *model) {
 TEST(a_dented_travelling_mannequin_reads_back_the_same) {
     flinch_model *model = NULL;
     check_ok(flinch_mannequin_create(FLINCH_MANNEQUIN_COARSE, &model, NULL));
-    flinch_model *baked = round_trip(model);
+    flinch_model *baked = round_trip(model, "mannequin");
     check_above(baked->morph_count, 4);
     check_below(baked->morph_count, 39); /* some dented frames are blends of others */
     flinch_model_destroy(baked);
@@ -141,7 +153,7 @@ TEST(a_dented_travelling_mannequin_reads_back_the_same) {
 TEST(every_kind_of_model_reads_back_the_same) {
     for (int32_t i = 0; i < sample_variant_count; i++) {
         sample file = sample_named(sample_variants[i].name);
-        flinch_model *model = sample_load(&file), *baked = round_trip(model);
+        flinch_model *model = sample_load(&file), *baked = round_trip(model, sample_variants[i].name);
         assert_int_equal(baked->part_count, model->part_count);
         assert_int_equal(baked->image_count, model->image_count);
         assert_memory_equal(baked->parts[0].color, model->parts[0].color, sizeof(float[4]));
@@ -158,6 +170,7 @@ TEST(a_refused_frame_leaves_no_trace_and_a_repeated_time_replaces) {
     flinch_file file = {0};
     check_ok(flinch_bake_create(&def, &bake, NULL));
     check_ok(flinch_bake_glb(bake, &file.bytes, &file.size, NULL));
+    keep("no_frames", file);
     flinch_model *baked = read_back(file);
     assert_int_equal(baked->clip_count, 0);
     flinch_model_destroy(baked);
@@ -172,6 +185,7 @@ TEST(a_refused_frame_leaves_no_trace_and_a_repeated_time_replaces) {
     frame.root.m[1][3] = NAN;
     check_status(flinch_bake_add_frame(bake, &frame, NULL), FLINCH_NOT_FINITE);
     check_ok(flinch_bake_glb(bake, &file.bytes, &file.size, NULL));
+    keep("one_frame", file);
     baked = read_back(file);
     check_near(flinch_clip_duration(baked->clips[0]), 0, 0);
     check_at(joint_at(baked, 0, 0, "lower"), 9, 2, 0);
@@ -197,7 +211,8 @@ TEST(each_allocation_may_fail) {
     flinch_model_destroy(model);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    kept_folder = argc > 1 ? argv[1] : NULL;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dented_travelling_mannequin_reads_back_the_same),
         cmocka_unit_test(every_kind_of_model_reads_back_the_same),

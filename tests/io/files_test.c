@@ -84,6 +84,21 @@ TEST(each_fault_in_a_document_is_named) {
     check_sample_refused(&file, FLINCH_BAD_FILE, "NaN");
 }
 
+TEST(draco_is_refused_unless_it_has_a_plain_copy) {
+    for (int plain_copy = 0; plain_copy < 2; plain_copy++) {
+        sample file = sample_limb();
+        sample_set(&file, PRIMITIVE "/extensions", "{'KHR_draco_mesh_compression':{'bufferView':0}}");
+        if (plain_copy) {
+            flinch_model *model = sample_load(&file);
+            check_limb(model, 0);
+            flinch_model_destroy(model);
+        } else {
+            sample_set(&file, "accessors/0/bufferView", "null");
+            check_sample_refused(&file, FLINCH_UNSUPPORTED, "Draco");
+        }
+    }
+}
+
 static void repeat_last(sample *file, const char *list, int32_t times) {
     json_t *items = json_object_get(file->root, list);
     for (int32_t i = 0; i < times; i++)
@@ -248,6 +263,7 @@ TEST(uris_are_relative_to_the_file_and_can_be_confined) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_in_a_document_is_named),
+        cmocka_unit_test(draco_is_refused_unless_it_has_a_plain_copy),
         cmocka_unit_test(shared_data_cannot_multiply_without_limit),
         cmocka_unit_test(too_many_joints_or_nodes_are_refused),
         cmocka_unit_test(too_many_clips_are_refused),

@@ -77,7 +77,7 @@ TEST(looks_are_kept_and_a_missing_picture_is_passed_over) {
     flinch_model *model = load_variant("textured");
     const flinch_mesh_def *mesh = flinch_mesh_data(model->mesh);
     assert_int_equal(model->image_count, 1);
-    assert_memory_equal(model->images[model->parts[0].texture].bytes, "\x89PNG....", 8);
+    assert_memory_equal(model->images[model->parts[0].texture].bytes, sample_picture, sizeof sample_picture);
     assert_int_equal(model->parts[1].texture, FLINCH_NONE);
     check_near(model->parts[0].color[2], 0.25, 0);
     uint32_t first = mesh->indices[0], second = mesh->indices[model->parts[1].first_index];

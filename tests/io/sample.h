@@ -40,6 +40,8 @@ typedef struct sample_variant {
 extern const sample_variant sample_variants[];
 extern const int32_t sample_variant_count;
 sample sample_named(const char *name);
+/* The PNG of the "textured" variant: one white pixel. */
+extern const uint8_t sample_picture[67];
 
 /* Sets the value at a path such as "nodes/1/name". An index one past the end appends; "null" removes. */
 PRINTF_LIKE(3, 4) void sample_set(sample *file, const char *path, const char *format, ...);

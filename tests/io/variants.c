@@ -151,8 +151,14 @@ static void more_meshes(sample *file) {
     sample_set(file, "scenes/0/nodes", "[0,3,5]");
 }
 
+const uint8_t sample_picture[] = {137, 80, 78,  71, 13, 10, 26, 10,  0,   0,  0,   13, 73,  72,  68,  82, 0,
+                                  0,   0,  1,   0,  0,  0,  1,  8,   0,   0,  0,   0,  58,  126, 155, 85, 0,
+                                  0,   0,  10,  73, 68, 65, 84, 120, 156, 99, 248, 15, 0,   1,   1,   1,  0,
+                                  177, 56, 246, 20, 0,  0,  0,  0,   73,  69, 78,  68, 174, 66,  96,  130};
+
 static void textured(sample *file) {
-    sample_set(file, "images", "[{'uri':'gone.png'},{'bufferView':%d}]", sample_view(file, "\x89PNG....", 8));
+    sample_set(file, "images", "[{'uri':'gone.png'},{'bufferView':%d}]",
+               sample_view(file, sample_picture, sizeof sample_picture));
     sample_set(file, "textures", "[{'source':1},{'source':0}]");
     sample_set(
         file, "materials",
