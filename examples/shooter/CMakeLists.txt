@@ -1,0 +1,15 @@
+if(NOT TARGET flinch::jolt_sdk)
+    return()
+endif()
+enable_language(CXX)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SHOOTER REQUIRED IMPORTED_TARGET sdl2 epoxy)
+
+add_executable(example_shooter arena.cpp enemy.cpp gait.cpp main.cpp view.cpp)
+target_link_libraries(example_shooter PRIVATE
+    flinch::flinch flinch::io flinch::jolt flinch::jolt_sdk PkgConfig::SHOOTER)
+
+add_test(NAME example_shooter
+    COMMAND xvfb-run --auto-servernum $<TARGET_FILE:example_shooter> ${MANNEQUIN} --self-play shooter.bmp)
+# Mesa keeps memory until the process ends.
+set_tests_properties(example_shooter PROPERTIES ENVIRONMENT "SDL_VIDEODRIVER=x11;ASAN_OPTIONS=detect_leaks=0")

@@ -1,0 +1,34 @@
+/* An enemy: the game's controller and pose, with a Flinch character over them. */
+#ifndef SHOOTER_ENEMY_HPP
+#define SHOOTER_ENEMY_HPP
+
+#include "arena.hpp"
+#include "bridge.hpp"
+
+class Enemy {
+public:
+    /* `number`, from 0, comes back as the user data of events and casts. */
+    flinch_status spawn(flinch_world *home, Arena &place, const flinch_rig *rig, uint32_t number,
+                        JPH::Vec3 at);
+    /* Before Flinch's frame. */
+    void walk(JPH::Vec3 goal, float seconds);
+    /* After it. */
+    void on_event(const flinch_event &event);
+    /* True if it kills. */
+    bool take_shot(const flinch_cast_result &where, JPH::Vec3 direction, bool heavy);
+    flinch_character_info info() const;
+
+    flinch_character_id id = {};
+    int health = 0;
+
+private:
+    void respawn();
+
+    flinch_world *world = nullptr;
+    Arena *arena = nullptr;
+    JPH::Ref<JPH::CharacterVirtual> capsule;
+    JPH::Vec3 start = JPH::Vec3::sZero();
+    float phase = 0, speed = 0, dead_seconds = 0;
+};
+
+#endif
