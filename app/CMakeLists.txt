@@ -6,7 +6,7 @@ add_library(flinch_app STATIC ${sources})
 flinch_configure_source(flinch_app)
 target_include_directories(flinch_app PUBLIC .)
 target_compile_definitions(flinch_app PUBLIC _XOPEN_SOURCE=700)
-target_link_libraries(flinch_app PUBLIC flinch_io flinch_engines flinch_mannequin flinch_render PkgConfig::JANSSON)
+target_link_libraries(flinch_app PUBLIC flinch_bench flinch_io flinch_engines flinch_mannequin flinch_render PkgConfig::JANSSON)
 
 add_executable(flinch_command main.c)
 flinch_configure_source(flinch_command)

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
+extern const cli_command bench_command;
 extern const cli_command demo_command;
 extern const cli_command init_command;
 extern const cli_command inspect_command;
@@ -12,7 +13,7 @@ extern const cli_command montage_command;
 extern const cli_command run_command;
 
 static const cli_command *const commands[] = {
-    &demo_command, &inspect_command, &init_command, &run_command, NULL,
+    &demo_command, &inspect_command, &init_command, &run_command, &bench_command, NULL,
 };
 
 static int print_help(FILE *stream, int status) {

@@ -1,0 +1,27 @@
+/* Skinning positions and normals. The unit of each workload is a vertex. */
+#ifndef FLINCH_BENCH_SKINNING_H
+#define FLINCH_BENCH_SKINNING_H
+
+#include "base/memory.h"
+#include "measure.h"
+#include "subject.h"
+
+typedef struct skinning {
+    flinch_skin_def plain, dented;
+    /* A part of the mesh that fits in the second-level cache, with four weights on every vertex. */
+    flinch_skin_def small;
+    flinch_mesh *small_mesh;
+    flinch_dent_block dents;
+    float *copy;
+    arena memory;
+} skinning;
+
+/* Poses the subject, and hits it four times. Call skinning_free afterwards, whatever the result. */
+flinch_status skinning_create(const subject *who, skinning *made, flinch_error *error);
+void skinning_free(skinning *made);
+
+workload skin_workload(flinch_skin_def *def);
+/* A memcpy of what `plain` writes. */
+workload copy_workload(skinning *made);
+
+#endif

@@ -1,0 +1,27 @@
+/* The character that the workloads use. */
+#ifndef FLINCH_BENCH_SUBJECT_H
+#define FLINCH_BENCH_SUBJECT_H
+
+#include "flinch/flinch.h"
+
+#define BENCH_STEP (1.0 / 60)
+/* A looping walk with notifies and root motion. It is the rig's first montage. */
+#define BENCH_MONTAGE 0
+
+typedef struct subject {
+    flinch_rig *rig;
+    const flinch_rig_info *info;
+    int32_t joint_count;
+    int32_t clips[2]; /* its idle and its walk */
+} subject;
+
+/* Refuses a model with no mesh, no bodies or no clip. Call subject_free afterwards, whatever the result. */
+flinch_status subject_create(const flinch_model *model, subject *made, flinch_error *error);
+void subject_free(subject *made);
+
+/* From 0 to 1, and evenly spread over any run of indices. */
+static inline double scatter(int32_t index) {
+    return fmod(index * 0.6180339887498949, 1);
+}
+
+#endif
