@@ -2,11 +2,12 @@
 #include "cli/command.h"
 
 #include "base/spelling.h"
+#include "render/whole_file.h"
+#include "scene/inputs.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define FIRST_OPTION 256
 #define OPERAND 1 /* what getopt gives for one */
@@ -19,10 +20,18 @@ static int option_count(const cli_command *command) {
 }
 
 const char *cli_value(const cli_arguments *arguments, const char *option) {
-    for (int i = 0; i < option_count(arguments->command); i++)
-        if (strcmp(arguments->command->options[i].name, option) == 0)
-            return arguments->values[i];
+    for (int32_t i = arguments->given_count - 1; i >= 0; i--)
+        if (strcmp(arguments->given[i].option->name, option) == 0)
+            return arguments->given[i].value;
     return NULL;
+}
+
+int32_t cli_values(const cli_arguments *arguments, const char *option, const char *values[CLI_MAX_GIVEN]) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < arguments->given_count; i++)
+        if (strcmp(arguments->given[i].option->name, option) == 0)
+            values[count++] = arguments->given[i].value;
+    return count;
 }
 
 bool cli_number(const cli_arguments *arguments, const char *option, double low, double high, double *number) {
@@ -67,12 +76,10 @@ int cli_bad_usage(const cli_command *command, const char *format, ...) {
     return CLI_BAD_USAGE;
 }
 
-flinch_status cli_check_output(const char *output, const char *input, flinch_error *error) {
-    struct stat a, b;
-    if (output && input && stat(output, &a) == 0 && stat(input, &b) == 0 && a.st_dev == b.st_dev &&
-        a.st_ino == b.st_ino)
+flinch_status cli_check_output(const char *output, flinch_error *error) {
+    if (output && inputs_include(output))
         return FAIL(error, FLINCH_CANNOT_WRITE, "%s: will not overwrite an input", output);
-    return FLINCH_OK;
+    return output ? whole_file_check(output, error) : FLINCH_OK;
 }
 
 static int print_help(const cli_command *command) {
@@ -122,8 +129,11 @@ int cli_run_command(const cli_command *command, int argc, char **argv) {
     for (int at = 1, found; (found = getopt_long(argc, argv, "-h", options, NULL)) != -1; at = optind) {
         if (found == 'h')
             return print_help(command);
+        if (arguments.given_count == CLI_MAX_GIVEN)
+            return cli_bad_usage(command, "over the limit of %d options", CLI_MAX_GIVEN);
         if (found >= FIRST_OPTION)
-            arguments.values[found - FIRST_OPTION] = optarg ? optarg : "";
+            arguments.given[arguments.given_count++] =
+                (cli_given){&command->options[found - FIRST_OPTION], optarg ? optarg : ""};
         else if (found != OPERAND)
             return refuse_option(command, argv[at]);
         else if (!take_operand(&arguments, optarg))

@@ -8,7 +8,8 @@
 extern "C" {
 #endif
 
-#define CLI_MAX_OPTIONS 24
+#define CLI_MAX_OPTIONS 24 /* that a command has */
+#define CLI_MAX_GIVEN 1024 /* on a command line */
 
 enum {
     CLI_DONE = 0,
@@ -33,14 +34,22 @@ typedef struct cli_command {
     int (*run)(const cli_arguments *arguments); /* returns the exit status */
 } cli_command;
 
+typedef struct cli_given {
+    const cli_option *option;
+    const char *value;
+} cli_given;
+
 struct cli_arguments {
     const cli_command *command;
     const char *operand; /* or NULL */
-    const char *values[CLI_MAX_OPTIONS];
+    cli_given given[CLI_MAX_GIVEN];
+    int32_t given_count;
 };
 
-/* The option's value, "" for one that takes none, or NULL if it was not given. */
+/* The option's last value, "" for one that takes none, or NULL if it was not given. */
 const char *cli_value(const cli_arguments *arguments, const char *option);
+/* Writes every value of an option that may be repeated, and returns how many. */
+int32_t cli_values(const cli_arguments *arguments, const char *option, const char *values[CLI_MAX_GIVEN]);
 /* Leaves `number` alone if the option was not given. False means bad usage, which has been reported. */
 bool cli_number(const cli_arguments *arguments, const char *option, double low, double high, double *number);
 
@@ -51,8 +60,9 @@ PRINTF_LIKE(1, 2) void cli_say(const char *format, ...);
 int cli_bad_input(const flinch_error *error);
 PRINTF_LIKE(2, 3) int cli_bad_usage(const cli_command *command, const char *format, ...);
 
-/* Refuses an output path that is the same file as `input`, under any name. Either may be NULL. */
-flinch_status cli_check_output(const char *output, const char *input, flinch_error *error);
+/* Call it once the inputs are loaded, and before long work. It refuses a path that cannot be written, or that
+ * is a file which the command has read, under any name. NULL passes. */
+flinch_status cli_check_output(const char *output, flinch_error *error);
 
 /* The whole program. */
 int cli_main(int argc, char **argv);

@@ -1,7 +1,6 @@
 /* flinch demo */
 #include "cli/picture_options.h"
 #include "record/story.h"
-#include "render/whole_file.h"
 #include "scene/model_file.h"
 
 #include "base/memory.h"
@@ -12,6 +11,8 @@ static flinch_status tell(const cli_arguments *arguments, const flinch_model *mo
     const char *name = arguments->operand ? arguments->operand : "The mannequin";
     if (!info->mesh)
         return FAIL(error, FLINCH_NO_MESH, "%s: it has no skinned mesh to hit", name);
+    TRY(cli_check_output(pictures->gif_path, error));
+    TRY(cli_check_output(pictures->png_path, error));
     story told;
     story_cast(&told, model, rig);
     printf("%s: %d joints, %d bodies, %.2f m tall", name, flinch_skeleton_data(info->skeleton)->joint_count,
@@ -47,10 +48,6 @@ static int run_demo(const cli_arguments *arguments) {
         pictures.gif_path = "demo.gif";
     const char *outputs[] = {pictures.gif_path, pictures.png_path};
     flinch_error error;
-    for (int i = 0; i < COUNT_OF(outputs); i++)
-        if (outputs[i] && (cli_check_output(outputs[i], arguments->operand, &error) != FLINCH_OK ||
-                           whole_file_check(outputs[i], &error) != FLINCH_OK))
-            return cli_bad_input(&error);
     if (play(arguments, &pictures, &error) != FLINCH_OK)
         return cli_bad_input(&error);
     printf("\n");

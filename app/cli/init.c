@@ -9,7 +9,8 @@
 /* models/hero.glb gives hero.profile.json. */
 static void name_after(const char *model, char path[PATH_MAX]) {
     const char *slash = strrchr(model, '/'), *name = slash ? slash + 1 : model, *dot = strrchr(name, '.');
-    (void)snprintf(path, PATH_MAX, "%.*s.profile.json", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
+    (void)snprintf(path, PATH_MAX, "%.*s.profile.json",
+                   (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
 }
 
 static flinch_status print_profile(const flinch_profile *profile, flinch_error *error) {
@@ -27,13 +28,15 @@ static flinch_status write_profile(const cli_arguments *arguments, rigged *loade
     const char *path = cli_value(arguments, "output") ? cli_value(arguments, "output") : usual;
     if (strcmp(path, "-") == 0)
         return print_profile(flinch_rig_profile(loaded->rig), error);
-    TRY(rigged_check_output(arguments, path, error));
+    TRY(cli_check_output(path, error));
     struct stat old;
     if (!cli_value(arguments, "force") && lstat(path, &old) == 0)
-        return FAIL(error, FLINCH_CANNOT_WRITE, "%s: it exists already; use --force to replace it, or --output", path);
+        return FAIL(error, FLINCH_CANNOT_WRITE,
+                    "%s: it exists already; use --force to replace it, or --output", path);
     TRY(flinch_profile_save(flinch_rig_profile(loaded->rig), FLINCH_PROFILE_FULL, path, error));
     printf("Wrote %s. Edit it, and delete what you do not change: that is derived again.\n"
-           "Use it with --profile, or as a character's \"profile\" in a scene.\n", path);
+           "Use it with --profile, or as a character's \"profile\" in a scene.\n",
+           path);
     return FLINCH_OK;
 }
 
@@ -45,14 +48,14 @@ static int init(const cli_arguments *arguments) {
     return status == FLINCH_OK ? CLI_DONE : cli_bad_input(&error);
 }
 
-const cli_command init_command = {
-    .name = "init",
-    .operand = "[MODEL]",
-    .summary = "Write a model's derived profile, to be edited",
-    .details = "For hero.glb this writes hero.profile.json in the working directory. Used unedited, it changes nothing.\n"
-               "With no MODEL, the built-in mannequin is used.",
-    .options = {{"output", "FILE", "where to write; - is standard output"},
-                {"force", NULL, "replace an existing file"},
-                RIGGED_PROFILE_OPTION,
-                RIGGED_CLIPS_OPTION},
-    .run = init};
+const cli_command init_command = {.name = "init",
+                                  .operand = "[MODEL]",
+                                  .summary = "Write a model's derived profile, to be edited",
+                                  .details = "For hero.glb this writes hero.profile.json in the working "
+                                             "directory. Used unedited, it changes nothing.\n"
+                                             "With no MODEL, the built-in mannequin is used.",
+                                  .options = {{"output", "FILE", "where to write; - is standard output"},
+                                              {"force", NULL, "replace an existing file"},
+                                              RIGGED_PROFILE_OPTION,
+                                              RIGGED_CLIPS_OPTION},
+                                  .run = init};

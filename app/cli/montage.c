@@ -24,19 +24,10 @@ static bool is_scene(const char *path) {
 
 static flinch_status open_scene(const cli_arguments *arguments, source *from, flinch_error *error) {
     TRY(scene_load(arguments->operand, &from->played, error));
-    spelling search = {.wanted = cli_value(arguments, "character")};
-    for (int32_t i = 0; i < from->played->character_count; i++) {
-        const scene_character *character = &from->played->characters[i];
-        if (!search.wanted || strcmp(character->name, search.wanted) == 0) {
-            from->set = flinch_rig_montages(character->rig);
-            return FLINCH_OK;
-        }
-        spelling_offer(&search, character->name);
-    }
-    if (!search.nearest)
-        return FAIL(error, FLINCH_BAD_ARGUMENT, "%s: the scene has no characters", arguments->operand);
-    return FAIL(error, FLINCH_BAD_ARGUMENT, "%s: no character \"%s\"; the nearest is \"%s\"",
-                arguments->operand, search.wanted, search.nearest);
+    int32_t character;
+    TRY(scene_find_character(from->played, cli_value(arguments, "character"), &character, error));
+    from->set = flinch_rig_montages(from->played->characters[character].rig);
+    return FLINCH_OK;
 }
 
 static bool wants_example(const cli_arguments *arguments) {

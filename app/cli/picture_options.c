@@ -86,25 +86,12 @@ bool cli_recorder_options(const cli_arguments *arguments, recorder_def *def) {
            read_float(arguments, "zoom", 0.01, 100, 1, &def->zoom);
 }
 
-static flinch_status spare_inputs(const char *output, const char *scene_path, const scene *played,
-                                  flinch_error *error) {
-    TRY(cli_check_output(output, scene_path, error));
-    for (const scene_character *each = played->characters;
-         each < played->characters + played->character_count; each++) {
-        TRY(cli_check_output(output, each->model_path, error));
-        TRY(cli_check_output(output, each->profile_path, error));
-        for (int32_t i = 0; i < each->clip_path_count; i++)
-            TRY(cli_check_output(output, each->clip_paths[i], error));
-    }
-    return FLINCH_OK;
-}
-
-flinch_status cli_start_recorder(const cli_arguments *arguments, recorder_def def, const scene *played,
-                                 recorder **made, flinch_error *error) {
+flinch_status cli_start_recorder(recorder_def def, const scene *played, recorder **made,
+                                 flinch_error *error) {
     if (!def.film.gif_path && !def.film.png_path)
         return FLINCH_OK;
-    TRY(spare_inputs(def.film.gif_path, arguments->operand, played, error));
-    TRY(spare_inputs(def.film.png_path, arguments->operand, played, error));
+    TRY(cli_check_output(def.film.gif_path, error));
+    TRY(cli_check_output(def.film.png_path, error));
     def.film.shown = played;
     return recorder_create(&def, made, error);
 }

@@ -29,8 +29,7 @@
 bool cli_film_options(const cli_arguments *arguments, film_def *def);
 bool cli_recorder_options(const cli_arguments *arguments, recorder_def *def);
 /* Makes nothing if no picture was asked for. A picture may not replace a file that the scene reads. */
-flinch_status cli_start_recorder(const cli_arguments *arguments, recorder_def def, const scene *played,
-                                 recorder **made, flinch_error *error);
+flinch_status cli_start_recorder(recorder_def def, const scene *played, recorder **made, flinch_error *error);
 /* Leaves the two alone if --size was not given. */
 bool cli_size(const cli_arguments *arguments, int32_t *width, int32_t *height);
 

@@ -9,8 +9,10 @@
 extern "C" {
 #endif
 
-#define RIGGED_PROFILE_OPTION {"profile", "FILE", "apply this profile"}
-#define RIGGED_CLIPS_OPTION {"clips-from", "FILE", "add the clips of another file"}
+#define RIGGED_PROFILE_OPTION                                                                                \
+    { "profile", "FILE", "apply this profile" }
+#define RIGGED_CLIPS_OPTION                                                                                  \
+    { "clips-from", "FILE", "add the clips of another file; may be repeated" }
 
 typedef struct rigged {
     const char *name; /* the operand, or "mannequin" if there is none */
@@ -22,8 +24,6 @@ typedef struct rigged {
 /* Call rigged_free afterwards, whatever the result. */
 flinch_status rigged_load(const cli_arguments *arguments, rigged *loaded, flinch_error *error);
 void rigged_free(rigged *loaded);
-/* Refuses an output that is one of the files that the arguments name. */
-flinch_status rigged_check_output(const cli_arguments *arguments, const char *output, flinch_error *error);
 
 #ifdef __cplusplus
 }

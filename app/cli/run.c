@@ -1,6 +1,7 @@
 /* flinch run: plays a scene. */
 #include "cli/picture_options.h"
 #include "cli/progress.h"
+#include "scene/baker.h"
 #include "scene/report.h"
 
 #include <errno.h>
@@ -13,6 +14,7 @@ typedef struct performance {
     bool failed; /* to print */
     progress line;
     recorder *pictures; /* or NULL */
+    baker *clip;        /* or NULL */
 } performance;
 
 static void print_event(void *user, runner *run, const runner_event *event) {
@@ -40,20 +42,26 @@ static void print_frame(performance *show, runner *run, bool last) {
         }
 }
 
-static flinch_status play_frames(performance *show, runner *run, flinch_error *error) {
-    int64_t count = scene_frame_count(show->played);
+static flinch_status watch(performance *show, const runner *run, flinch_error *error) {
     if (show->pictures)
         TRY(recorder_watch(show->pictures, run, error));
+    return show->clip ? baker_watch(show->clip, run, error) : FLINCH_OK;
+}
+
+static flinch_status play_frames(performance *show, runner *run, flinch_error *error) {
+    int64_t count = scene_frame_count(show->played);
+    TRY(watch(show, run, error));
     for (int64_t frame = 1; frame <= count; frame++) {
         TRY(runner_advance_to(run, scene_frame_time(show->played, frame), error));
-        if (show->pictures)
-            TRY(recorder_watch(show->pictures, run, error));
+        TRY(watch(show, run, error));
         if (show->trace || (frame == count && !show->json))
             print_frame(show, run, frame == count);
         if (show->failed || ferror(stdout))
             return FAIL(error, FLINCH_CANNOT_WRITE, "cannot write the output: %s", strerror(errno));
         progress_show(&show->line, (double)frame / (double)count);
     }
+    if (show->clip)
+        TRY(baker_write(show->clip, error));
     return show->pictures ? recorder_write(show->pictures, error) : FLINCH_OK;
 }
 
@@ -81,6 +89,15 @@ static flinch_status perform(performance *show, flinch_error *error) {
     return status;
 }
 
+static flinch_status start_baker(performance *show, const recorder_def *span, flinch_error *error) {
+    baker_def def = {show->played, cli_value(show->arguments, "bake"), .from = span->from, .to = span->to};
+    if (!def.path)
+        return FLINCH_OK;
+    TRY(cli_check_output(def.path, error));
+    TRY(scene_find_character(show->played, cli_value(show->arguments, "character"), &def.character, error));
+    return baker_create(&def, &show->clip, error);
+}
+
 static int run_scene(const cli_arguments *arguments) {
     const char *physics = cli_value(arguments, "physics");
     if (physics && strcmp(physics, "jolt") != 0 && strcmp(physics, "ode") != 0)
@@ -94,10 +111,13 @@ static int run_scene(const cli_arguments *arguments) {
         return cli_bad_input(&error);
     performance show = {arguments, played, cli_value(arguments, "json"), cli_value(arguments, "trace"),
                         .line = progress_start("playing")};
-    flinch_status status = cli_start_recorder(arguments, pictures, played, &show.pictures, &error);
+    flinch_status status = start_baker(&show, &pictures, &error);
+    if (status == FLINCH_OK)
+        status = cli_start_recorder(pictures, played, &show.pictures, &error);
     if (status == FLINCH_OK)
         status = perform(&show, &error);
     recorder_destroy(show.pictures);
+    baker_destroy(show.clip);
     scene_destroy(played);
     return status == FLINCH_OK ? CLI_DONE : cli_bad_input(&error);
 }
@@ -113,5 +133,7 @@ const cli_command run_command = {
     .options = {{"json", NULL, "print one JSON object for each event"},
                 {"trace", NULL, "also print each character after every frame"},
                 {"physics", "ENGINE", "jolt or ode; the default is jolt where it was built"},
+                {"bake", "FILE", "write a character and what it did as a GLB with one clip"},
+                {"character", "NAME", "the one to bake (the first)"},
                 RECORDER_OPTIONS},
     .run = run_scene};

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "base/spelling.h"
 #include "scene/names.h"
 #include "scene/report.h"
 
@@ -45,18 +44,6 @@ static double frame_interval(const recorder_def *def) {
     return def->film.delay / 100.0 / def->slowness;
 }
 
-static flinch_status find_character(recorder *self, flinch_error *error) {
-    const scene *shown = self->def.film.shown;
-    spelling search = {.wanted = self->def.character};
-    for (self->character = 0; self->character < shown->character_count; self->character++) {
-        if (strcmp(shown->characters[self->character].name, search.wanted) == 0)
-            return FLINCH_OK;
-        spelling_offer(&search, shown->characters[self->character].name);
-    }
-    return FAIL(error, FLINCH_BAD_ARGUMENT, "no character is named \"%s\"; the nearest is \"%s\"",
-                search.wanted, search.nearest);
-}
-
 static flinch_status plan(recorder *self, flinch_error *error) {
     recorder_def *def = &self->def;
     const scene *shown = def->film.shown;
@@ -74,7 +61,7 @@ static flinch_status plan(recorder *self, flinch_error *error) {
     self->frame_count =
         def->film.gif_path ? (int32_t)((def->to - def->from) / frame_interval(def) + 1e-6) + 1 : 0;
     if (def->character)
-        TRY(find_character(self, error));
+        TRY(scene_find_character(shown, def->character, &self->character, error));
     TRY(name_find(shown->characters[max_i(self->character, 0)].rig, NAME_JOINT, def->focus, &self->joint,
                   error));
     return film_create(&def->film, &self->pictures, error);

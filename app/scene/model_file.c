@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "flinch/io.h"
 #include "mannequin/mannequin.h"
+#include "scene/inputs.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -38,6 +39,11 @@ static flinch_status load_guarded(const flinch_load_def *def, flinch_model **mod
     return status;
 }
 
+static void note_input(void *user, const char *path) {
+    (void)user;
+    inputs_note(path);
+}
+
 flinch_status model_file_load(const char *path, const char *const *clip_paths, int32_t clip_path_count,
                               model_file *loaded, flinch_error *error) {
     *loaded = (model_file){.built_in = !path};
@@ -51,6 +57,7 @@ flinch_status model_file_load(const char *path, const char *const *clip_paths, i
     for (int32_t i = 0; i < clip_path_count; i++)
         files[i].path = clip_paths[i];
     flinch_load_def def = flinch_default_load_def(path);
+    def.on_read = note_input;
     def.clip_files = files;
     def.clip_file_count = clip_path_count;
     flinch_status status = load_guarded(&def, &loaded->model, error);

@@ -56,6 +56,8 @@ flinch_character_id runner_character(const runner *run, int32_t character);
 flinch_box runner_obstacle(const runner *run, int32_t obstacle);
 /* Writes the mesh as shown, with its dents and morph targets, in model space: one of each for a vertex. */
 flinch_status runner_skin(const runner *run, int32_t character, flinch_vec3 *positions, flinch_vec3 *normals);
+/* Writes a weight for each of the model's morph targets. */
+void runner_morph_weights(const runner *run, int32_t character, float *weights);
 /* The name that a dent action gave the slot, or NULL. */
 const char *runner_slot_name(const runner *run, uint32_t slot);
 

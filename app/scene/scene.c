@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
-#include "base/maths.h"
+#include "base/error.h"
+#include "base/spelling.h"
 
 #include <string.h>
 
@@ -54,4 +55,16 @@ int64_t scene_frame_count(const scene *played) {
 
 double scene_frame_time(const scene *played, int64_t frame) {
     return frame < scene_frame_count(played) ? (double)frame * played->step : played->duration;
+}
+
+flinch_status scene_find_character(const scene *played, const char *name, int32_t *character,
+                                   flinch_error *error) {
+    for (*character = 0; *character < played->character_count; ++*character)
+        if (!name || strcmp(played->characters[*character].name, name) == 0)
+            return FLINCH_OK;
+    spelling search = {.wanted = name};
+    for (int32_t i = 0; i < played->character_count; i++)
+        spelling_offer(&search, played->characters[i].name);
+    return FAIL(error, FLINCH_BAD_ARGUMENT, "no character \"%.100s\"; the nearest is \"%.100s\"", name,
+                search.nearest);
 }

@@ -122,6 +122,10 @@ const char *scene_verb_name(scene_verb verb);
 int64_t scene_frame_count(const scene *played);
 double scene_frame_time(const scene *played, int64_t frame);
 
+/* A NULL name is the first character. A failure says which name is nearest. */
+flinch_status scene_find_character(const scene *played, const char *name, int32_t *character,
+                                   flinch_error *error);
+
 /* Reads a scene, with its models and rigs. Characters of one model and profile share them. */
 flinch_status scene_load(const char *path, scene **loaded, flinch_error *error);
 /* The same for text in memory; `path` names it in errors, and its paths are relative to it. */

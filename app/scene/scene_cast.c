@@ -4,6 +4,7 @@
 #include "base/spelling.h"
 #include "flinch/profile_file.h"
 #include "scene/fields.h"
+#include "scene/inputs.h"
 #include "scene/names.h"
 
 #define SMALLEST_SCALE 1e-4f
@@ -13,8 +14,8 @@ flinch_status failed_at(flinch_status status, const char *place, flinch_error *e
 }
 
 /* A scene that was written on Windows reads the same here. */
-static flinch_status read_path(const scene_cast *cast, const json_t *value, const char *key, const char **path,
-                               flinch_error *error) {
+static flinch_status read_path(const scene_cast *cast, const json_t *value, const char *key,
+                               const char **path, flinch_error *error) {
     const char *text = json_string_value(value), *slash = strrchr(cast->scene_path, '/');
     if (!text || !*text)
         return FAIL(error, FLINCH_BAD_FILE, ".%s: must be the path of a file", key);
@@ -29,7 +30,8 @@ static flinch_status read_path(const scene_cast *cast, const json_t *value, cons
     return FLINCH_OK;
 }
 
-static flinch_status read_paths(const scene_cast *cast, const json_t *object, scene_character *character, flinch_error *error) {
+static flinch_status read_paths(const scene_cast *cast, const json_t *object, scene_character *character,
+                                flinch_error *error) {
     const json_t *model = json_object_get(object, "model"), *clips = json_object_get(object, "clips_from");
     const json_t *profile = json_object_get(object, "profile");
     if (model)
@@ -41,7 +43,8 @@ static flinch_status read_paths(const scene_cast *cast, const json_t *object, sc
     if (!clips)
         return FLINCH_OK;
     if (!json_is_array(clips) || json_array_size(clips) > SCENE_MAX_CLIP_FILES)
-        return FAIL(error, FLINCH_BAD_FILE, ".clips_from: must be a list of at most %d paths", SCENE_MAX_CLIP_FILES);
+        return FAIL(error, FLINCH_BAD_FILE, ".clips_from: must be a list of at most %d paths",
+                    SCENE_MAX_CLIP_FILES);
     const char **paths = ARENA_NEW(cast->memory, const char *, json_array_size(clips));
     if (!paths)
         return FAIL(error, FLINCH_OUT_OF_MEMORY, ": out of memory");
@@ -53,8 +56,9 @@ static flinch_status read_paths(const scene_cast *cast, const json_t *object, sc
 
 /* The first character whose keys are the same, which may be the one being read. */
 static const scene_character *first_with(scene_cast *cast, json_t *object, bool profile) {
-    json_t *source = json_pack("[O? O? O? b]", json_object_get(object, "model"), json_object_get(object, "clips_from"),
-                               profile ? json_object_get(object, "profile") : NULL, profile);
+    json_t *source =
+        json_pack("[O? O? O? b]", json_object_get(object, "model"), json_object_get(object, "clips_from"),
+                  profile ? json_object_get(object, "profile") : NULL, profile);
     char *key = json_dumps(source, JSON_COMPACT);
     const json_t *earlier = json_object_get(cast->sources, key);
     int32_t first = earlier ? (int32_t)json_integer_value(earlier) : cast->count - 1;
@@ -64,22 +68,28 @@ static const scene_character *first_with(scene_cast *cast, json_t *object, bool 
     return &cast->characters[first];
 }
 
-static flinch_status load_profile(const json_t *given, const char *path, flinch_profile **profile, flinch_error *error) {
+static flinch_status load_profile(const json_t *given, const char *path, flinch_profile **profile,
+                                  flinch_error *error) {
     if (path)
-        return failed_at(flinch_profile_load(&(flinch_file){.path = path}, NULL, profile, error), ".profile: ", error);
+        return failed_at(inputs_load_profile(path, profile, error), ".profile: ", error);
     char *text = json_dumps(given, JSON_COMPACT);
     if (!text)
         return FAIL(error, FLINCH_OUT_OF_MEMORY, ": out of memory");
-    flinch_status status = flinch_profile_load(&(flinch_file){"profile", text, strlen(text), {0}}, NULL, profile, error);
+    flinch_status status =
+        flinch_profile_load(&(flinch_file){"profile", text, strlen(text), {0}}, NULL, profile, error);
     free(text);
     return failed_at(status, ".", error);
 }
 
-static flinch_status load_assets(scene_cast *cast, json_t *object, scene_character *character, flinch_error *error) {
+static flinch_status load_assets(scene_cast *cast, json_t *object, scene_character *character,
+                                 flinch_error *error) {
     cast_assets *assets = &cast->assets[cast->count - 1];
-    const scene_character *same_model = first_with(cast, object, false), *same_rig = first_with(cast, object, true);
+    const scene_character *same_model = first_with(cast, object, false),
+                          *same_rig = first_with(cast, object, true);
     if (same_model == character)
-        TRY(failed_at(model_file_load(character->model_path, character->clip_paths, character->clip_path_count, &assets->file, error), ": ", error));
+        TRY(failed_at(model_file_load(character->model_path, character->clip_paths,
+                                      character->clip_path_count, &assets->file, error),
+                      ": ", error));
     character->model = same_model == character ? assets->file.model : same_model->model;
     if (same_rig != character) {
         character->profile = same_rig->profile;
@@ -102,12 +112,15 @@ static flinch_status read_clip(const json_t *value, scene_character *character, 
     if (!value)
         return FLINCH_OK;
     if (json_is_string(value) || json_is_null(value))
-        return failed_at(name_find(character->rig, NAME_CLIP, json_string_value(value), &character->clip, error), ".clip: ", error);
+        return failed_at(
+            name_find(character->rig, NAME_CLIP, json_string_value(value), &character->clip, error),
+            ".clip: ", error);
     double index = json_number_value(value);
     if (!json_is_number(value) || index != floor(index))
         return FAIL(error, FLINCH_BAD_FILE, ".clip: must be a name, an index or null");
     if (index < 0 || index >= character->model->clip_count)
-        return FAIL(error, FLINCH_UNKNOWN_CLIP, ".clip: no clip %g; the model has %d, counted from 0", index, character->model->clip_count);
+        return FAIL(error, FLINCH_UNKNOWN_CLIP, ".clip: no clip %g; the model has %d, counted from 0", index,
+                    character->model->clip_count);
     character->clip = (int32_t)index;
     return FLINCH_OK;
 }
@@ -120,7 +133,8 @@ flinch_status cast_read(scene_cast *cast, json_t *object, flinch_error *error) {
     TRY(fields_read(object, character_fields, NULL, character, error));
     vec3 scale = character->scale;
     if (min_f(fabsf(scale.x), min_f(fabsf(scale.y), fabsf(scale.z))) < SMALLEST_SCALE)
-        return FAIL(error, FLINCH_OUT_OF_RANGE, ".scale: must be at least %g in size", (double)SMALLEST_SCALE);
+        return FAIL(error, FLINCH_OUT_OF_RANGE, ".scale: must be at least %g in size",
+                    (double)SMALLEST_SCALE);
     if (json_object_get(cast->names, character->name))
         return FAIL(error, FLINCH_BAD_FILE, ".name: two characters are named \"%.100s\"", character->name);
     if (json_object_set_new(cast->names, character->name, json_integer(cast->count - 1)) != 0)
@@ -140,7 +154,8 @@ flinch_status cast_find(const scene_cast *cast, const char *name, int32_t *chara
     spelling search = {.wanted = name};
     for (int32_t i = 0; i < cast->count; i++)
         spelling_offer(&search, cast->characters[i].name);
-    return FAIL(error, FLINCH_BAD_FILE, "no character \"%.100s\"; the nearest is \"%.100s\"", name, search.nearest);
+    return FAIL(error, FLINCH_BAD_FILE, "no character \"%.100s\"; the nearest is \"%.100s\"", name,
+                search.nearest);
 }
 
 void cast_free(scene_cast *cast) {

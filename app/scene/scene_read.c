@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "scene/fields.h"
+#include "scene/inputs.h"
 #include "scene/names.h"
 #include "scene/scene_cast.h"
 
@@ -35,7 +36,8 @@ static flinch_status check_names(const flinch_rig *rig, const scene_action *acti
     if (action->verb <= SCENE_DENT)
         return FLINCH_OK;
     bool below = action->verb == SCENE_RAGDOLL || action->verb == SCENE_RECOVER;
-    TRY(failed_at(name_find(rig, NAME_JOINT, action->joint, &index, error), below ? ".below: " : ".joint: ", error));
+    TRY(failed_at(name_find(rig, NAME_JOINT, action->joint, &index, error),
+                  below ? ".below: " : ".joint: ", error));
     TRY(failed_at(name_find(rig, NAME_MONTAGE, action->montage, &index, error), ".montage: ", error));
     if (action->verb == SCENE_CLIP)
         TRY(failed_at(name_find(rig, NAME_CLIP, action->as.clip.name, &index, error), ".clip: ", error));
@@ -51,22 +53,25 @@ static flinch_status read_action(loaded_scene *loaded, json_t *item, flinch_erro
     TRY(fields_read(item, action_fields, verb_fields(action->verb), action, error));
     const json_t *name = json_object_get(item, "character");
     if (name)
-        TRY(failed_at(cast_find(&loaded->cast, json_string_value(name), &action->character, error), ".character: ", error));
+        TRY(failed_at(cast_find(&loaded->cast, json_string_value(name), &action->character, error),
+                      ".character: ", error));
     return check_names(loaded->view.characters[action->character].rig, action, error);
 }
 
-static flinch_status make_room(loaded_scene *loaded, const char *key, size_t limit, size_t item_size, void **items,
-                               flinch_error *error) {
+static flinch_status make_room(loaded_scene *loaded, const char *key, size_t limit, size_t item_size,
+                               void **items, flinch_error *error) {
     const json_t *list = json_object_get(loaded->document, key);
     if (list && !json_is_array(list))
         return FAIL(error, FLINCH_BAD_FILE, ".%s: must be a list, in [ ]", key);
     if (json_array_size(list) > limit)
-        return FAIL(error, FLINCH_OVER_LIMIT, ".%s: there are %zu; the limit is %zu", key, json_array_size(list), limit);
+        return FAIL(error, FLINCH_OVER_LIMIT, ".%s: there are %zu; the limit is %zu", key,
+                    json_array_size(list), limit);
     *items = arena_new(&loaded->memory, json_array_size(list), item_size);
     return *items ? FLINCH_OK : FAIL(error, FLINCH_OUT_OF_MEMORY, ": out of memory");
 }
 
-static flinch_status read_list(loaded_scene *loaded, const char *key, item_reader *read_item, flinch_error *error) {
+static flinch_status read_list(loaded_scene *loaded, const char *key, item_reader *read_item,
+                               flinch_error *error) {
     const json_t *list = json_object_get(loaded->document, key);
     for (size_t i = 0; i < json_array_size(list); i++) {
         flinch_status status = read_item(loaded, json_array_get(list, i), error);
@@ -106,8 +111,9 @@ static flinch_status read_settings(json_t *document, scene *view, flinch_error *
         return FAIL(error, FLINCH_BAD_FILE, ".version: must be the number %d", SCENE_VERSION);
     TRY(fields_read(document, scene_fields, NULL, view, error));
     if (view->duration / view->step > SCENE_MAX_FRAMES)
-        return FAIL(error, FLINCH_OVER_LIMIT, ".duration: %g s at a step of %g s is over the limit of %.0f frames",
-                    view->duration, view->step, SCENE_MAX_FRAMES);
+        return FAIL(error, FLINCH_OVER_LIMIT,
+                    ".duration: %g s at a step of %g s is over the limit of %.0f frames", view->duration,
+                    view->step, SCENE_MAX_FRAMES);
     return FLINCH_OK;
 }
 
@@ -130,22 +136,27 @@ static flinch_status read_document(loaded_scene *loaded, flinch_error *error) {
     return sort_actions(loaded, error);
 }
 
-static flinch_status parse(const char *text, size_t size, const char *path, json_t **document, flinch_error *error) {
+static flinch_status parse(const char *text, size_t size, const char *path, json_t **document,
+                           flinch_error *error) {
     if (size > SCENE_MAX_BYTES)
-        return FAIL(error, FLINCH_OVER_LIMIT, "%s: the file is over the limit of %d MB", path, SCENE_MAX_BYTES >> 20);
+        return FAIL(error, FLINCH_OVER_LIMIT, "%s: the file is over the limit of %d MB", path,
+                    SCENE_MAX_BYTES >> 20);
     if (size >= 4 && memcmp(text, "glTF", 4) == 0)
-        return FAIL(error, FLINCH_BAD_FILE, "%s: this is a model, not a scene; try flinch demo or flinch inspect", path);
+        return FAIL(error, FLINCH_BAD_FILE,
+                    "%s: this is a model, not a scene; try flinch demo or flinch inspect", path);
     if (size >= 4 && memchr(text, 0, 4))
         return FAIL(error, FLINCH_BAD_FILE, "%s: not UTF-8 text; save a scene as UTF-8, not UTF-16", path);
     size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     json_error_t fault;
     *document = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault);
     if (!*document)
-        return FAIL(error, FLINCH_BAD_FILE, "%s: line %d, column %d: not valid JSON: %s", path, fault.line, fault.column, fault.text);
+        return FAIL(error, FLINCH_BAD_FILE, "%s: line %d, column %d: not valid JSON: %s", path, fault.line,
+                    fault.column, fault.text);
     return FLINCH_OK;
 }
 
-flinch_status scene_parse(const char *text, size_t size, const char *path, scene **loaded, flinch_error *error) {
+flinch_status scene_parse(const char *text, size_t size, const char *path, scene **loaded,
+                          flinch_error *error) {
     json_t *document = NULL;
     TRY(parse(text, size, path, &document, error));
     loaded_scene *made = calloc(1, sizeof *made);
@@ -167,12 +178,14 @@ flinch_status scene_parse(const char *text, size_t size, const char *path, scene
 }
 
 flinch_status scene_load(const char *path, scene **loaded, flinch_error *error) {
+    inputs_note(path);
     FILE *file = fopen(path, "rb");
     /* Pages that are never read into cost nothing, and a pipe has no size to ask for. */
     char *text = file ? malloc(SCENE_MAX_BYTES + 1) : NULL;
     size_t size = text ? fread(text, 1, SCENE_MAX_BYTES + 1, file) : 0;
-    flinch_status status = !text || ferror(file) ? FAIL(error, FLINCH_CANNOT_READ, "%s: cannot read: %s", path, strerror(errno))
-                                                 : scene_parse(text, size, path, loaded, error);
+    flinch_status status = !text || ferror(file)
+                               ? FAIL(error, FLINCH_CANNOT_READ, "%s: cannot read: %s", path, strerror(errno))
+                               : scene_parse(text, size, path, loaded, error);
     if (file)
         (void)fclose(file);
     free(text);

@@ -42,7 +42,11 @@ typedef struct flinch_load_def {
     const char *folder;
     /** For the model and the loader's buffers. jansson and Assimp use their own while the call lasts. */
     flinch_allocator allocator;
-    uint64_t reserved[6];
+    /** Unless NULL, told the path of each file that is opened, buffers and textures too: for a game that
+     * watches its assets. The path lasts for the call. */
+    void (*on_read)(void *user, const char *path);
+    void *user;
+    uint64_t reserved[4];
 } flinch_load_def;
 
 FLINCH_API flinch_load_def flinch_default_load_def(const char *path);

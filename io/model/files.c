@@ -49,6 +49,8 @@ static bool read_path(loader *load, const char *path, bytes *content) {
     int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY); /* a pipe must not block */
     if (file < 0)
         return cannot_read(load);
+    if (load->def->on_read)
+        load->def->on_read(load->def->user, path);
     bool whole = read_open_file(load, file, content);
     close(file);
     return whole;
