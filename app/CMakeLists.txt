@@ -1,4 +1,5 @@
 add_subdirectory(render)
+add_subdirectory(figures)
 
 # All of the command but main(), so that tests can link it.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c record/*.c scene/*.c)
