@@ -89,10 +89,12 @@ static double median(double *times) {
 static bool measure(const char *path) {
     timings taken;
     flinch_error error;
-    for (int round = 0; round < ROUNDS; round++) {
-        bool rigged = time_flinch(path, round, &taken, &error) == FLINCH_OK;
-        if (!rigged || !time_assimp(path, round, &taken)) {
-            (void)fprintf(stderr, "%s\n", rigged ? aiGetErrorString() : error.message);
+    /* Each runs twice, and the second time stands, so that neither pays to tidy the other's heap. */
+    for (int turn = 0; turn < 4 * ROUNDS; turn++) {
+        bool ours = turn % 4 < 2;
+        if (ours ? time_flinch(path, turn / 4, &taken, &error) != FLINCH_OK
+                 : !time_assimp(path, turn / 4, &taken)) {
+            (void)fprintf(stderr, "%s\n", ours ? error.message : aiGetErrorString());
             return false;
         }
     }
