@@ -15,7 +15,7 @@ configure() {
 
 # Shows what the compiler says, without the progress lines.
 compile() {
-    cmake --build "$build" "$@" -- --quiet
+    cmake --build "$build" "$@" -- --quiet -k 0
 }
 
 run_tests() {

@@ -20,4 +20,8 @@ function(flinch_configure_source target)
             $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
             $<$<BOOL:${FLINCH_WERROR}>:-Werror>)
     endif()
+    if(MINGW)
+        # Its isfinite macro narrows a double in a branch that is never taken.
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
 endfunction()

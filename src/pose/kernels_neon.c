@@ -93,11 +93,11 @@ static inline void local_matrices(const flinch_pose *pose, int32_t first, float 
     for (int row = 0; row < 3; row++) {
         for (int c = 0; c < 3 && block < pose->scaled_blocks; c++)
             rows[row].val[c] = vmulq_f32(rows[row].val[c], vld1q_f32(scale[c].lane + at));
-        float32x4x2_t xz = vzipq_f32(rows[row].val[0], rows[row].val[2]);
+        float32x4x2_t even = vzipq_f32(rows[row].val[0], rows[row].val[2]);
         float32x4x2_t yo = vzipq_f32(rows[row].val[1], rows[row].val[3]);
         for (int i = 0; i < NEON_LANES; i++)
             vst1q_f32(&locals[local_place(first + i) + row * ROW_FLOATS],
-                      vzipq_f32(xz.val[i / 2], yo.val[i / 2]).val[i % 2]);
+                      vzipq_f32(even.val[i / 2], yo.val[i / 2]).val[i % 2]);
     }
 }
 
