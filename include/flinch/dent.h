@@ -34,10 +34,13 @@ typedef struct flinch_dent_settings {
     int32_t order; /**< regions apply in ascending order, and as listed where equal */
     flinch_composition composition;
     bool enabled; /**< a disabled module accepts signals and moves nothing */
+    /** A hit's slab stops short of the far side of the part that it lands on, where that is nearer than
+     * `normal_depth`. Default false, and true in derived regions. flinch_dents_signal ignores it. */
+    bool spare_far_side;
     uint64_t reserved[4];
 } flinch_dent_settings;
 
-/** Describes one number of flinch_dent_settings: any field but `order`, `composition` and `enabled`. */
+/** Describes one number of flinch_dent_settings: any field from `impact` to `max_contacts`. */
 typedef struct flinch_dent_setting {
     const char *key; /**< the field's name */
     const char *help;

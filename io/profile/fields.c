@@ -107,6 +107,7 @@ static const field dent[] = {
     {DENT(composition, CHOICE), .choice = composition_name,
      .help = "Whether it acts on the skin as earlier regions left it, or as skinning did"},
     {DENT(enabled, BOOL), .help = "A disabled region accepts signals and moves nothing"},
+    {DENT(spare_far_side, BOOL), .help = "A hit reaches no deeper than the part that it lands on is thick"},
     {DENT(order, INT), RANGE(INT32_MIN, INT32_MAX), .help = "Regions apply in ascending order"}};
 
 static const field region[] = {

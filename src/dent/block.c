@@ -36,6 +36,7 @@ static bool resolve_contact(const dent_contact *contact, const flinch_region_set
                                      .radius_scale = from_steps(contact->radius_scale)};
     *shape = flinch_dent_resolve(&set->data.regions[contact->shaping_region].dent, &response,
                                  set->regions[contact->shaping_region].radius);
+    shape->inverse_slab_depth /= 1 - (float)contact->slab_cut / SLAB_PARTS;
     float size = shape->depth + shape->height;
     return size > 0 && isfinite(size) && flinch_contact_place(contact, joints, &shape->point, &shape->normal);
 }

@@ -9,6 +9,8 @@
 /* Small numbers are kept in steps of one over this, since every character has room for dozens of contacts. */
 #define STEPS_IN_ONE 16384.0f
 
+#define SLAB_PARTS 256.0f
+
 static inline float from_steps(int32_t steps) {
     return (float)steps / STEPS_IN_ONE;
 }
@@ -27,7 +29,8 @@ typedef struct dent_contact {
     float magnitude;
     float attack, hold, release, age;
     uint16_t start_weight, peak_weight, dent_strength, ring_strength, radius_scale; /* in steps */
-    uint16_t shaping_region;
+    uint8_t shaping_region;
+    uint8_t slab_cut; /* how many of SLAB_PARTS are taken off the slab, to spare the far side */
 } dent_contact;
 
 struct flinch_dents {

@@ -131,7 +131,8 @@ flinch_status flinch_region_set_create(const flinch_region_set_def *def, flinch_
     TRY(check_regions(def, error));
     flinch_region_set made = {.data = *def, .memory = {.allocator = def->allocator}};
     arena scratch = {.allocator = def->allocator};
-    bool built = take_regions(&made) && flinch_regions_measure(&made, &scratch);
+    bool built = take_regions(&made) && flinch_regions_measure(&made, &scratch) &&
+                 flinch_regions_probe_skin(&made, &scratch);
     arena_free(scratch);
     flinch_region_set *kept = built ? ARENA_NEW(&made.memory, flinch_region_set, 1) : NULL;
     if (!kept) {

@@ -20,6 +20,18 @@ typedef struct region_border {
     float radius;
 } region_border;
 
+typedef struct skin_probe {
+    vec3 point, normal;
+} skin_probe;
+
+/* A sample of the skin that one joint carries most of, and a ball around it, in that joint's space. */
+typedef struct skin_patch {
+    skin_probe *probes;
+    int32_t count;
+    vec3 center;
+    float radius;
+} skin_patch;
+
 struct flinch_region_set {
     flinch_region_set_def data;
     dent_region regions[FLINCH_MAX_REGIONS];
@@ -29,6 +41,7 @@ struct flinch_region_set {
     uint32_t *joint_regions;
     uint32_t *bone_regions;
     const mat3x4 *rest_inverses; /* from the bind pose to each joint's space */
+    const skin_patch *patches;   /* one for each joint */
     const region_border *borders;
     int32_t border_count;
     arena memory;
@@ -42,12 +55,16 @@ static inline bool has_region(uint32_t regions, int32_t region) {
     return (regions & region_bit(region)) != 0;
 }
 
-/* Fills in each region's info and radius, and the borders. False if memory ran out. */
+/* Fills in each region's info and radius, the borders, and the patches. False if memory ran out. */
 bool flinch_regions_measure(flinch_region_set *set, arena *scratch);
 bool flinch_regions_find_borders(flinch_region_set *set, const vec3 *bind_positions, arena *scratch);
+bool flinch_regions_probe_skin(flinch_region_set *set, arena *scratch);
 
 /* `region`, and the regions that the shape spreads into across their borders. */
 uint32_t flinch_regions_reached(const flinch_region_set *set, const mat3x4 *joints, int32_t region,
+                                const flinch_dent_shape *shape);
+/* The share of the shape's slab, up to 1, that lies short of the far side of those regions' skin. */
+float flinch_regions_slab_share(const flinch_region_set *set, const mat3x4 *joints, uint32_t regions,
                                 const flinch_dent_shape *shape);
 
 #endif

@@ -109,7 +109,7 @@ static dent_contact make_contact(const flinch_dent_signal *signal, const mat3x4 
         .dent_strength = (uint16_t)to_steps(response->dent_strength),
         .ring_strength = (uint16_t)to_steps(response->ring_strength),
         .radius_scale = (uint16_t)to_steps(response->radius_scale),
-        .shaping_region = (uint16_t)region};
+        .shaping_region = (uint8_t)region};
 }
 
 /* Marks the region's weakest contact if it is full. False if that one outranks `added`. */
@@ -195,5 +195,10 @@ flinch_status flinch_dents_hit(flinch_dents *dents, const flinch_region_set *set
     shape.point = signal->point;
     shape.normal = direction_or(signal->normal, v3(0, 0, 0));
     uint32_t regions = flinch_regions_reached(set, joints, region, &shape);
-    return add_contact(dents, set, make_contact(signal, joints, region, regions), error);
+    dent_contact added = make_contact(signal, joints, region, regions);
+    if (set->data.regions[region].dent.spare_far_side) {
+        float cut = 1 - flinch_regions_slab_share(set, joints, regions, &shape);
+        added.slab_cut = (uint8_t)min_f(ceilf(cut * SLAB_PARTS), UINT8_MAX);
+    }
+    return add_contact(dents, set, added, error);
 }

@@ -80,6 +80,7 @@ static void size_dent(const region_plan *plan, int32_t head, float bounds, flinc
         def->focal_radius = effect / def->dent.effect_radius;
     else
         def->dent.effect_radius = max_f(effect / bounds, 0.05f);
+    def->dent.spare_far_side = true;
     def->dent.normal_depth = clamp_f(SLAB_RADII * radius / effect, 0.05f, def->dent.normal_depth);
 }
 

@@ -221,6 +221,38 @@ TEST(a_hit_on_a_border_has_one_shape_in_both_regions) {
     ball_destroy(one);
 }
 
+/* The greatest movement of the ball's skin within 45 degrees of `side`. */
+static float movement_on(const ball *subject, vec3 side) {
+    float most = 0;
+    for (int32_t i = 0; i < BALL_VERTICES; i++)
+        if (v3_dot(subject->plain.normals[i], side) > 0.707f)
+            most = max_f(most, v3_distance(subject->dented.positions[i], subject->plain.positions[i]));
+    return most;
+}
+
+TEST(a_hit_can_spare_the_far_side_of_a_part_thinner_than_its_slab) {
+    uint64_t seed = 5;
+    for (int turn = 0; turn < 16; turn++) {
+        flinch_region_def region = ball_region("all", "both");
+        region.dent.effect_radius = region.dent.normal_depth = 2;
+        region.dent.spare_far_side = turn % 2;
+        ball *subject = ball_create(&region, 1, FLINCH_SIMD_AUTO);
+        mat3x4 moved = mat_rigid(random_rotation(&seed), v3(0, 0, 0));
+        for (int joint = 0; joint < BALL_JOINTS; joint++)
+            subject->joints[joint] = mat_mul(&moved, &subject->joints[joint]);
+        vec3 side = random_direction(&seed);
+        flinch_dent_signal signal = ball_signal(side);
+        check_ok(flinch_dents_hit(subject->dents, subject->regions, subject->joints, 0, &signal, NULL));
+        ball_update(subject);
+        check_near(movement_on(subject, side), 0.3, 0.015);
+        if (region.dent.spare_far_side)
+            check_below(movement_on(subject, v3_scale(side, -1)), 0.003);
+        else
+            check_above(movement_on(subject, v3_scale(side, -1)), 0.1);
+        ball_destroy(subject);
+    }
+}
+
 TEST(a_game_s_own_vertices_are_dented_alike) {
     for (int path = 0; path < 2; path++) {
         ball *subject = ball_create_random(3, paths[path], NULL);
@@ -277,6 +309,7 @@ int main(void) {
         cmocka_unit_test(no_strength_and_a_disabled_module_leave_every_bit),
         cmocka_unit_test(a_dent_across_a_seam_adds_no_crack_or_crease),
         cmocka_unit_test(a_hit_on_a_border_has_one_shape_in_both_regions),
+        cmocka_unit_test(a_hit_can_spare_the_far_side_of_a_part_thinner_than_its_slab),
         cmocka_unit_test(a_game_s_own_vertices_are_dented_alike),
         cmocka_unit_test(ranges_give_the_same_bits_and_touch_nothing_else),
     };
