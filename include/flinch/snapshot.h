@@ -25,8 +25,10 @@ FLINCH_API flinch_status flinch_world_restore(flinch_world *world, const void *b
 
 FLINCH_API flinch_status flinch_character_save(flinch_world *world, flinch_character_id id, void *buffer,
                                                size_t capacity, size_t *size);
-/** Loads into a character with the same joints and bodies, else FLINCH_WRONG_RIG. Its own montages end, and
- * the snapshot's start. A damaged snapshot gives FLINCH_BAD_SNAPSHOT. */
+/** Loads into a character whose joints have the same names and parents, else FLINCH_WRONG_RIG. Its own
+ * montages and dents end, and the snapshot's montages start, but for any that the rig lacks. A damaged
+ * snapshot gives FLINCH_BAD_SNAPSHOT, and one of a later version FLINCH_UNSUPPORTED. FLINCH_NO_BODIES and
+ * FLINCH_QUEUE_FULL mean that the pool or the event queue has no room for it now. */
 FLINCH_API flinch_status flinch_character_load(flinch_world *world, flinch_character_id id,
                                                const void *buffer, size_t size);
 

@@ -34,6 +34,11 @@ void flinch_event_push(flinch_world *world, const flinch_event *event) {
     (void)admit(world, event, 0, 0);
 }
 
+bool flinch_events_have_room(const flinch_world *world, int32_t count) {
+    const event_queue *queue = &world->state.queue;
+    return queue->count + queue->owed + count + (count ? queue->capacity / 4 : 1) <= queue->capacity;
+}
+
 void flinch_events_retire(flinch_world *world) {
     event_queue *queue = &world->state.queue;
     queue->count -= queue->published;

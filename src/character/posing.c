@@ -177,28 +177,41 @@ void flinch_character_present(character *self) {
     state->at_rest = state->fall.frozen && !slot->doll.awake && slot->doll.span == 0;
 }
 
+static void forget_motion(character *self) {
+    for (int32_t b = 0; b < self->rig->info.body_count; b++)
+        self->earlier[b] = self->joints[self->rig->bodies[b].joint];
+    self->state.earlier_age = 0;
+}
+
 void flinch_character_pose_now(character *self) {
     workspace room = self->world->workspaces[0];
     self->state.pose_due = true;
     self->state.unposed = 0;
     flinch_character_animate(self, &room);
     flinch_character_present(self);
-    for (int32_t b = 0; b < self->rig->info.body_count; b++)
-        self->earlier[b] = self->joints[self->rig->bodies[b].joint];
-    self->state.earlier_age = 0;
+    forget_motion(self);
 }
 
-void flinch_character_hold_shown(character *self) {
+void flinch_character_show_still(character *self) {
+    finish_showing(self);
+    forget_motion(self);
+}
+
+void flinch_character_shown_pose(const character *self, flinch_pose *pose) {
     const flinch_skeleton *skeleton = self->rig->info.skeleton;
     const int32_t *parents = flinch_skeleton_data(skeleton)->parents;
-    flinch_pose *held = flinch_pose_init(skeleton, slot_of(self)->held);
+    flinch_pose_init(skeleton, pose);
     mat3x4 base = flinch_skeleton_base(skeleton);
     for (int32_t j = 0; j < self->rig->joint_count; j++) {
         mat3x4 back = mat_inverse(parents[j] < 0 ? &base : &self->joints[parents[j]]);
         mat3x4 matrix = mat_mul(&back, &self->joints[j]);
         flinch_transform local = mat_to_transform(&matrix);
-        (void)flinch_pose_set_joint(held, j, &local);
+        (void)flinch_pose_set_joint(pose, j, &local);
     }
+}
+
+void flinch_character_hold_shown(character *self) {
+    flinch_character_shown_pose(self, slot_of(self)->held);
 }
 
 void flinch_character_rebase(character *self, dvec3 position, float heading) {

@@ -157,6 +157,9 @@ double flinch_character_now(const character *self);
 /* An event of the character's, now. With NULL it is the world's own. */
 flinch_event flinch_event_make(const flinch_world *world, const character *self, flinch_event_kind kind);
 void flinch_event_push(flinch_world *world, const flinch_event *event);
+/* Whether a change of state, and montage events that take and promise `count` places, would all be admitted.
+ */
+bool flinch_events_have_room(const flinch_world *world, int32_t count);
 void flinch_events_retire(flinch_world *world);
 void flinch_events_publish(flinch_world *world);
 void flinch_character_enter_state(character *self, flinch_state state, double time);
@@ -182,6 +185,10 @@ void flinch_character_animate(character *self, workspace *room);
 void flinch_character_present(character *self);
 /* Both at once, outside the frame, with no motion behind the pose. */
 void flinch_character_pose_now(character *self);
+/* Shows what has been written to `joints`, with no motion behind it. */
+void flinch_character_show_still(character *self);
+/* The shown joints, each on its parent. */
+void flinch_character_shown_pose(const character *self, flinch_pose *pose);
 /* Copies the shown pose into its slot's held pose. */
 void flinch_character_hold_shown(character *self);
 /* Moves the root, and leaves every joint where it is shown. */

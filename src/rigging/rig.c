@@ -79,23 +79,6 @@ static flinch_status take_roles(flinch_rig *rig, survey *body, const flinch_prof
     return FLINCH_OK;
 }
 
-/* FNV-1a, a number at a time. */
-static uint64_t mix(uint64_t hash, int32_t value) {
-    return (hash ^ (uint32_t)value) * 0x100000001b3u;
-}
-
-static uint64_t fingerprint(const flinch_rig *rig, const survey *body) {
-    uint64_t hash = 0xcbf29ce484222325u;
-    for (int32_t j = 0; j < body->joint_count; j++) {
-        for (const char *c = body->names[j]; *c; c++)
-            hash = mix(hash, (unsigned char)*c);
-        hash = mix(mix(hash, 0), body->parents[j]);
-    }
-    for (int32_t b = 0; b < rig->info.body_count; b++)
-        hash = mix(hash, rig->bodies[b].joint);
-    return hash;
-}
-
 static flinch_status build(flinch_rig *rig, const flinch_model *model, const flinch_profile *profile,
                            arena *scratch, flinch_error *error) {
     survey body;
@@ -108,7 +91,6 @@ static flinch_status build(flinch_rig *rig, const flinch_model *model, const fli
     TRY(flinch_bodies_make(rig, &body, profile, error));
     TRY(flinch_regions_make(rig, &body, profile, error));
     TRY(flinch_reactions_make(rig, &body, profile, error));
-    rig->fingerprint = fingerprint(rig, &body);
     return FLINCH_OK;
 }
 

@@ -43,7 +43,6 @@ struct flinch_rig {
     int32_t reaction_count;
     struct flinch_montage_set *montages;
     struct flinch_region_set *regions; /* NULL with no mesh */
-    uint64_t fingerprint; /* of joint names and parents and the bodies' joints; the same on every platform */
 
     flinch_role_info roles[FLINCH_ROLE_COUNT];
     arena memory; /* holds the rig itself too */

@@ -19,7 +19,6 @@ static void check_same_rig(const flinch_rig *a, const flinch_rig *b) {
     check_same_bits(a, b, info.height, info.forward);
     check_same_bits(a, b, profile.role_count, profile.reaction_count);
     check_same_bits(a, b, role_joints, torso_body);
-    assert_true(a->fingerprint == b->fingerprint);
     assert_memory_equal(a->joint_bodies, b->joint_bodies, (size_t)a->joint_count);
     assert_memory_equal(a->reactions, b->reactions, (size_t)a->reaction_count * sizeof *a->reactions);
     for (int32_t i = 0; i < a->info.body_count; i++)

@@ -1,0 +1,109 @@
+/* From a character to a snapshot's bytes. */
+#include "flinch/snapshot.h"
+
+#include "character/snapshot.h"
+
+static void gather_motion(snapshot *shot, const pool_slot *slot) {
+    const character *self = shot->context.self;
+    root_frame root = root_of(self);
+    body_pose pose;
+    flinch_ragdoll_pose(&slot->doll, slot->build.body_count, &root, flinch_simulation_lag(self), &pose);
+    for (int32_t b = 0; b < slot->build.body_count; b++) {
+        const flinch_body_state *state = &slot->doll.current[b];
+        body_motion *motion = &shot->bodies[b].motion;
+        motion->frame = pose.body[b];
+        if (!slot->doll.awake)
+            continue;
+        vec3 to_center = quat_rotate(rotation_to_physics(&root, pose.body[b].rotation),
+                                     body_center(&slot->build.shapes[b]));
+        motion->velocity = v3_sub(state->velocity, v3_cross(state->spin, to_center));
+        motion->spin = state->spin;
+    }
+}
+
+/* What is not in use is left as zeros, which take no room. */
+static void gather_bodies(snapshot *shot) {
+    const character *self = shot->context.self;
+    shot->context.body_count = self->rig->info.body_count;
+    for (int32_t b = 0; b < shot->context.body_count; b++) {
+        shot->context.body_joints[b] = self->rig->bodies[b].joint;
+        body_record *body = &shot->bodies[b];
+        body->weight = self->weights[b];
+        if (self->state.fade.bodies)
+            body->memory = self->bodies[b];
+        body->memory.ground = self->state.footing.active ? self->bodies[b].ground : 0;
+    }
+    if (simulating_slot(self))
+        gather_motion(shot, slot_of(self));
+}
+
+static void gather(snapshot *shot, const character *self) {
+    const character_state *state = &self->state;
+    const pool_slot *slot = slot_of(self);
+    bool simulating = slot && slot->doll.simulating;
+    memset(shot, 0, sizeof *shot);
+    shot->context.self = self;
+    shot->state = *state;
+    shot->contents = (snapshot_contents){.layer_count = state->layer_count,
+                                         .simulating = simulating,
+                                         .asleep = simulating && !slot->doll.awake,
+                                         /* Otherwise the pose follows from the clips and montages. */
+                                         .has_shown = simulating || state->state != FLINCH_STATE_ANIMATED ||
+                                                      state->fade.bodies || state->footing.active,
+                                         .has_held = slot && (state->fall.frozen || state->fade.from_held)};
+    gather_bodies(shot);
+    flinch_snapshot_gather_montages(shot);
+    shot->shown = self->world->workspaces[0].poses[1];
+    shot->held = slot ? slot->held : NULL;
+    if (shot->contents.has_shown)
+        flinch_character_shown_pose(self, shot->shown);
+}
+
+static void put_snapshot(byte_writer *out, const snapshot *shot) {
+    const snapshot_context *context = &shot->context;
+    const character *self = context->self;
+    const flinch_skeleton *skeleton = self->rig->info.skeleton;
+    flinch_put_integer(out, SNAPSHOT_MAGIC, 4);
+    flinch_put_integer(out, SNAPSHOT_VERSION, 2);
+    flinch_put_integer(out, flinch_skeleton_fingerprint(skeleton), 8);
+    flinch_put_integer(out, (uint32_t)context->body_count, 1);
+    for (int32_t b = 0; b < context->body_count; b++)
+        flinch_put_integer(out, (uint32_t)context->body_joints[b], 2);
+    flinch_record_put(out, TABLE_CONTENTS, &shot->contents, context);
+    flinch_record_put(out, TABLE_STATE, &shot->state, context);
+    for (int32_t i = 0; i < shot->contents.layer_count; i++)
+        flinch_record_put(out, TABLE_LAYER, &shot->state.layers[i], context);
+    for (int32_t b = 0; b < context->body_count; b++)
+        flinch_record_put(out, TABLE_BODY, &shot->bodies[b], context);
+    for (int32_t i = 0; i < shot->contents.montage_count; i++)
+        flinch_record_put(out, TABLE_MONTAGE, &shot->montages[i], context);
+    if (shot->contents.has_shown)
+        flinch_snapshot_put_pose(out, self, shot->shown,
+                                 flinch_pose_init(skeleton, self->world->workspaces[0].poses[0]));
+    if (shot->contents.has_held)
+        flinch_snapshot_put_pose(out, self, shot->held, shot->shown);
+    flinch_put_integer(out, out->bytes ? flinch_snapshot_checksum(out->bytes, out->size) : 0,
+                       SNAPSHOT_CHECKSUM_SIZE);
+}
+
+flinch_status flinch_character_save(flinch_world *world, flinch_character_id id, void *buffer,
+                                    size_t capacity, size_t *size) {
+    TRY(flinch_world_expect_phase(world, PHASE_BETWEEN_FRAMES, "saving a character"));
+    character *self = flinch_character_peek(world, id);
+    if (!self)
+        return flinch_character_find(world, id, &self);
+    if (!size)
+        return FAIL(&world->error, FLINCH_BAD_ARGUMENT, "there is nowhere to put the size");
+    snapshot shot;
+    gather(&shot, self);
+    byte_writer measured = {0};
+    put_snapshot(&measured, &shot);
+    *size = measured.size;
+    if (!buffer)
+        return FLINCH_OK;
+    if (capacity < *size)
+        return FAIL(&world->error, FLINCH_OVER_LIMIT, "the snapshot takes %zu bytes; the buffer has %zu",
+                    *size, capacity);
+    put_snapshot(&(byte_writer){buffer, 0}, &shot);
+    return FLINCH_OK;
+}
