@@ -74,7 +74,8 @@ typedef struct flinch_montage_sink {
      * and a refused STARTED refuses the play. It must not use the player. */
     bool (*emit)(void *user, const flinch_montage_event *event);
     /** Called at a branching point, after `emit`, with the clock at the event's time. It may give any
-     * command, which governs the rest of the step. It is only ever called from an advance. */
+     * command, which governs the rest of the step. It is only ever called from an advance, so a point
+     * that one command lands on and another leaves, with no advance between, is emitted with no call. */
     void (*branch)(void *user, const struct flinch_playback *playback, const flinch_montage_event *event);
     void *user;
 } flinch_montage_sink;

@@ -123,6 +123,7 @@ flinch_status flinch_player_set_rate(const flinch_playback *playback, flinch_ins
     double position = begin_change(playback, one);
     one->rate = rate;
     if (one->backwards != (rate * played->def.rate_scale < 0)) {
+        flinch_marks_flush(playback, one);
         one->backwards = !one->backwards;
         carry_on_from(playback, one, position, true);
     }
@@ -164,6 +165,7 @@ flinch_status flinch_player_set_position(const flinch_playback *playback, flinch
     double from = begin_change(playback, one);
     if (position == from)
         return end_change(playback, one);
+    flinch_marks_flush(playback, one);
     if (seek == FLINCH_SEEK_FIRING)
         fire_between(playback, one, from, position);
     one->section = (uint8_t)flinch_timeline_section_at(played, position);
@@ -181,6 +183,7 @@ flinch_status flinch_player_jump(const flinch_playback *playback, flinch_instanc
     TRY(flinch_blend_check(blend, playback->error));
     flinch_echo_add(playback, one, blend);
     begin_change(playback, one);
+    flinch_marks_flush(playback, one);
     one->section = (uint8_t)target;
     one->anchor_place = leg_of(played, one)->entry;
     flinch_instance_arrive(playback, one);

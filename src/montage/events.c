@@ -71,6 +71,16 @@ bool flinch_event_mark(const flinch_playback *playback, instance *one, const mar
     return taken || !bit; /* a full queue must not change where a branching point leads */
 }
 
+void flinch_marks_flush(const flinch_playback *playback, instance *one) {
+    const montage *played = montage_of(playback->set, one);
+    const mark *marks = played->tracks[one->backwards].marks;
+    double place = facing(one->backwards, flinch_plan_position(played, one, playback->player->now));
+    flinch_montage_event event;
+    while (!playback->player->in_branch && one->next_mark < leg_of(played, one)->end_mark &&
+           marks[one->next_mark].place <= place)
+        flinch_event_mark(playback, one, &marks[one->next_mark++], &event);
+}
+
 void flinch_states_end(const flinch_playback *playback, instance *one, uint32_t inside) {
     const notify_state *states = montage_of(playback->set, one)->states;
     uint32_t leaving = one->open & ~inside;
@@ -162,6 +172,7 @@ void flinch_instance_interrupt(const flinch_playback *playback, instance *one, d
                                flinch_blend_curve curve) {
     double now = playback->player->now;
     if (!one->interrupted) {
+        flinch_marks_flush(playback, one);
         give_up_root(playback, one);
         flinch_states_end(playback, one, 0);
         flinch_event_send(playback, one, FLINCH_MONTAGE_INTERRUPTED, FLINCH_NONE);

@@ -151,6 +151,8 @@ bool flinch_event_start(const flinch_playback *playback, instance *newcomer);
 /* Returns whether the mark made an event, which is then in `event`. */
 bool flinch_event_mark(const flinch_playback *playback, instance *one, const mark *met,
                        flinch_montage_event *event);
+/* Sends, with no call back, the branching points that wait for an advance, before a command leaves them. */
+void flinch_marks_flush(const flinch_playback *playback, instance *one);
 /* Ends the open states that are not in `inside`; begins those that are and are not open. */
 void flinch_states_end(const flinch_playback *playback, instance *one, uint32_t inside);
 void flinch_states_begin(const flinch_playback *playback, instance *one, uint32_t inside);

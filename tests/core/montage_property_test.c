@@ -22,6 +22,12 @@ static double random_rate(uint64_t *seed) {
     return PICK(seed, 1, 1, 0.5, 1.7, 4, -1, -2.3);
 }
 
+static void check_branch(void *user, const flinch_playback *playback, const flinch_montage_event *event) {
+    (void)user;
+    assert_true(flinch_montage_data(playback->set, event->montage)->notifies[event->index].branching);
+    assert_true(flinch_player_time(playback->player) == event->time);
+}
+
 static stage *random_stage(uint64_t seed) {
     flinch_montage_def defs[MONTAGES];
     flinch_section_def sections[MONTAGES][SECTIONS];
@@ -36,7 +42,8 @@ static stage *random_stage(uint64_t seed) {
         }
         for (int i = 0; i < NOTIFIES; i++) {
             double time = random_time(&seed, i % 2 ? 19 : 20), length = 0.1 + random_time(&seed, 12);
-            notifies[m][i] = (flinch_notify_def){names[i], time, i % 2 ? fmin(length, 2 - time) : 0};
+            notifies[m][i] = (flinch_notify_def){names[i], time, i % 2 ? fmin(length, 2 - time) : 0,
+                                                 random_below(&seed, 3) == 0};
         }
         def->sections = sections[m];
         def->section_count = SECTIONS;
@@ -55,7 +62,9 @@ static stage *random_stage(uint64_t seed) {
     def.slots = &(flinch_slot_def){"apart", "apart"};
     def.slot_count = 1;
     def.instance_capacity = 4;
-    return stage_open(def);
+    stage *on = stage_open(def);
+    on->playback.sink.branch = check_branch;
+    return on;
 }
 
 /* Refusals are part of the game, so no status is checked. */
@@ -212,6 +221,34 @@ TEST(guarantees_and_predictions_hold_at_any_step) {
     }
 }
 
+static void check_forecast(const stage *on, const flinch_play_def *play, flinch_montage_event_kind kind,
+                           const char *name) {
+    double seconds;
+    check_ok(flinch_montage_predict(on->set, play, kind, name, &seconds, NULL));
+    check_near(seconds, seen_after(on, on->events[0].time, 1, kind, name), TOLERANCE);
+}
+
+TEST(predictions_made_before_playing_hold) {
+    for (uint64_t seed = 1; seed <= 500; seed++) {
+        stage *on = random_stage(seed);
+        uint64_t draw = seed * 977;
+        flinch_play_def play = flinch_default_play_def(random_below(&draw, MONTAGES));
+        play.rate = random_rate(&draw);
+        play.section = seed % 3 == 0 ? names[random_below(&draw, SECTIONS)] : NULL;
+        play.position = seed % 3 == 1 ? random_time(&draw, 20) : -1;
+        stage_run(on, random_between(&draw, 0, 86400), 86400);
+        check_ok(flinch_player_play(&on->playback, &play, NULL));
+        stage_run(on, on->events[0].time + 20, random_between(&draw, 0.01f, 1));
+        for (flinch_montage_event_kind kind = 0; flinch_montage_event_name(kind); kind++)
+            check_forecast(on, &play, kind, NULL);
+        for (int i = 0; i < SECTIONS; i++) {
+            check_forecast(on, &play, FLINCH_MONTAGE_SECTION, names[i]);
+            check_forecast(on, &play, i % 2 ? FLINCH_MONTAGE_NOTIFY_BEGIN : FLINCH_MONTAGE_NOTIFY, names[i]);
+        }
+        stage_close(on);
+    }
+}
+
 TEST(guarantees_hold_in_a_queue_that_fills) {
     for (uint64_t seed = 1; seed <= 300; seed++) {
         stage *on = random_stage(seed);
@@ -246,6 +283,7 @@ TEST(damaged_saved_instances_are_refused_or_play_out) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(guarantees_and_predictions_hold_at_any_step),
+                                       cmocka_unit_test(predictions_made_before_playing_hold),
                                        cmocka_unit_test(guarantees_hold_in_a_queue_that_fills),
                                        cmocka_unit_test(damaged_saved_instances_are_refused_or_play_out)};
     return cmocka_run_group_tests(tests, NULL, NULL);

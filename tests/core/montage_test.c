@@ -163,6 +163,26 @@ TEST(a_branch_that_leads_to_itself_is_cut_short) {
     stage_close(on);
 }
 
+TEST(a_branching_point_at_the_start_fires_whatever_command_follows) {
+    flinch_montage_def def = plain_montage("m");
+    SET_SECTIONS(def, {"a", 0}, {"b", 1});
+    SET_NOTIFIES(def, {"b", 0, 0, true});
+    for (int command = 0; command < 5; command++) {
+        stage *on = stage_open(timeline_set(&def, 1));
+        const flinch_playback *playback = &on->playback;
+        on->playback.sink.branch = branch_by_name;
+        flinch_instance id = stage_play(on, 0, 1);
+        check_ok(command == 0   ? flinch_player_stop(playback, id, 0)
+                 : command == 1 ? flinch_player_jump(playback, id, "b", 0)
+                 : command == 2 ? flinch_player_set_position(playback, id, 1, FLINCH_SEEK_SILENT, 0)
+                 : command == 3 ? flinch_player_set_rate(playback, id, -1)
+                                : flinch_player_set_rate(playback, id, 2));
+        stage_run(on, 5, 5);
+        assert_int_equal(stage_count(on, FLINCH_MONTAGE_NOTIFY), 1);
+        stage_close(on);
+    }
+}
+
 TEST(a_billion_laps_in_a_step_are_counted_and_lose_no_ending) {
     flinch_montage_def def = looping();
     stage *on = stage_open(timeline_set(&def, 1));
@@ -290,6 +310,7 @@ int main(void) {
         cmocka_unit_test(a_trigger_holds_the_last_frame_and_a_hold_waits_for_a_stop),
         cmocka_unit_test(a_branching_point_governs_the_rest_of_the_step),
         cmocka_unit_test(a_branch_that_leads_to_itself_is_cut_short),
+        cmocka_unit_test(a_branching_point_at_the_start_fires_whatever_command_follows),
         cmocka_unit_test(a_billion_laps_in_a_step_are_counted_and_lose_no_ending),
         cmocka_unit_test(the_clock_is_exact_after_a_day),
         cmocka_unit_test(a_bad_command_changes_nothing_and_says_why),
