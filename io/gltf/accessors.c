@@ -7,7 +7,7 @@ typedef struct layout {
     int32_t accessor; /* for messages */
     int32_t component, count;
     int32_t width;
-    bool normalized, as_integers;
+    bool normalized, as_integers, shared;
 } layout;
 
 static bool is_unsigned(int32_t component) {
@@ -39,26 +39,29 @@ static float float_at(const uint8_t *at, int32_t component, bool normalized) {
     }
 }
 
+static void read_integers(int32_t component, const uint8_t *from, uint32_t *values, size_t count) {
+    for (size_t i = 0, size = gltf_component_size(component); i < count; i++)
+        values[i] = integer_at(from + i * size, component);
+}
+
 static void read_element(const layout *shape, const uint8_t *from, void *values, size_t index) {
     size_t size = gltf_component_size(shape->component), first = index * shape->width;
     if (shape->component == GLTF_FLOAT) {
         memcpy((float *)values + first, from, size * shape->width);
-        return;
-    }
-    for (int32_t k = 0; k < shape->width; k++, from += size)
-        if (shape->as_integers)
-            ((uint32_t *)values)[first + k] = integer_at(from, shape->component);
-        else
+    } else if (shape->as_integers) {
+        read_integers(shape->component, from, (uint32_t *)values + first, (size_t)shape->width);
+    } else {
+        for (int32_t k = 0; k < shape->width; k++, from += size)
             ((float *)values)[first + k] = float_at(from, shape->component, shape->normalized);
+    }
 }
 
 /* Where `count` elements of `size` bytes start, in the view that `range` names. */
 static const uint8_t *locate(gltf *doc, int32_t accessor, const json *range, int32_t count, size_t size,
                              size_t *stride) {
-    int32_t view = flinch_gltf_index(doc, member(range, "bufferView"), "bufferViews");
-    uint64_t offset = (uint64_t)flinch_gltf_whole(doc, range, "byteOffset", 0);
-    size_t step =
-        stride ? (size_t)flinch_gltf_whole(doc, item_at(doc, "bufferViews", view), "byteStride", 0) : 0;
+    int32_t view = index_of(doc, member(range, "bufferView"), "bufferViews");
+    uint64_t offset = (uint64_t)whole_of(doc, range, "byteOffset", 0);
+    size_t step = stride ? (size_t)whole_of(doc, item_at(doc, "bufferViews", view), "byteStride", 0) : 0;
     step = step ? step : size;
     bytes content;
     if (!flinch_gltf_view(doc, view, &content))
@@ -74,8 +77,8 @@ static const uint8_t *locate(gltf *doc, int32_t accessor, const json *range, int
 
 /* With `listed`, the elements are packed one after another, and it gets their indices. */
 static bool apply_sparse(gltf *doc, const layout *shape, const json *sparse, void *values, uint32_t *listed) {
-    int32_t count = flinch_gltf_whole(doc, sparse, "count", 0);
-    int32_t component = flinch_gltf_whole(doc, member(sparse, "indices"), "componentType", 0);
+    int32_t count = whole_of(doc, sparse, "count", 0);
+    int32_t component = whole_of(doc, member(sparse, "indices"), "componentType", 0);
     if (count == 0)
         return true;
     if (count > shape->count || !is_unsigned(component))
@@ -96,8 +99,8 @@ static bool apply_sparse(gltf *doc, const layout *shape, const json *sparse, voi
 }
 
 static bool describe(gltf *doc, const json *accessor, int32_t wanted_count, layout *shape) {
-    shape->component = flinch_gltf_whole(doc, accessor, "componentType", 0);
-    shape->count = flinch_gltf_whole(doc, accessor, "count", 0);
+    shape->component = whole_of(doc, accessor, "componentType", 0);
+    shape->count = whole_of(doc, accessor, "count", 0);
     shape->normalized = is_true(member(accessor, "normalized"));
     if (strcmp(text_of(accessor, "type"), gltf_type(shape->width)) != 0 ||
         gltf_component_size(shape->component) == 0 || (shape->as_integers && !is_unsigned(shape->component)))
@@ -113,7 +116,7 @@ static bool describe(gltf *doc, const json *accessor, int32_t wanted_count, layo
 }
 
 static void *read_accessor(gltf *doc, const json *index, layout *shape, int32_t *count) {
-    shape->accessor = flinch_gltf_index(doc, index, "accessors");
+    shape->accessor = index_of(doc, index, "accessors");
     const json *accessor = item_at(doc, "accessors", shape->accessor);
     if (!accessor || !describe(doc, accessor, *count, shape))
         return NULL;
@@ -121,16 +124,23 @@ static void *read_accessor(gltf *doc, const json *index, layout *shape, int32_t 
     const uint8_t *from = member(accessor, "bufferView") /* with none, it is all zeros */
                               ? locate(doc, shape->accessor, accessor, shape->count, size, &stride)
                               : NULL;
-    void *values = TAKE(doc->load, uint32_t, (uint64_t)shape->count * (uint64_t)shape->width);
+    const json *sparse = member(accessor, "sparse");
+    bool plain = from && shape->component == GLTF_FLOAT && stride == size;
+    *count = shape->count;
+    if (plain && shape->shared && !sparse && (uintptr_t)from % sizeof(float) == 0)
+        return flinch_io_spend(doc->load, (uint64_t)size * (uint64_t)shape->count) ? (void *)from : NULL;
+    void *values =
+        flinch_io_take(doc->load, (uint64_t)shape->count * (uint64_t)shape->width, sizeof(uint32_t), !from);
     if (!values)
         return NULL;
-    if (from && shape->component == GLTF_FLOAT && stride == size)
+    if (plain)
         memcpy(values, from, size * shape->count);
+    else if (from && shape->as_integers && stride == size)
+        read_integers(shape->component, from, values, (size_t)shape->count * shape->width);
     else
         for (size_t i = 0; from && i < (size_t)shape->count; i++)
             read_element(shape, from + i * stride, values, i);
-    apply_sparse(doc, shape, member(accessor, "sparse"), values, NULL);
-    *count = shape->count;
+    apply_sparse(doc, shape, sparse, values, NULL);
     return failed(doc->load) ? NULL : values;
 }
 
@@ -141,19 +151,26 @@ static bool check_finite(gltf *doc, const layout *shape, const float *values, in
     return !not_finite || DAMAGED(doc->load, "accessors[%d] holds a NaN or an infinity", shape->accessor);
 }
 
-float *flinch_gltf_floats(gltf *doc, const json *accessor, int32_t width, int32_t *count) {
-    layout shape = {.width = width};
+static float *read_floats(gltf *doc, const json *accessor, layout shape, int32_t *count) {
     float *values = read_accessor(doc, accessor, &shape, count);
     return values && check_finite(doc, &shape, values, *count) ? values : NULL;
 }
 
+float *flinch_gltf_floats(gltf *doc, const json *accessor, int32_t width, int32_t *count) {
+    return read_floats(doc, accessor, (layout){.width = width}, count);
+}
+
+const float *flinch_gltf_shared_floats(gltf *doc, const json *accessor, int32_t width, int32_t *count) {
+    return read_floats(doc, accessor, (layout){.width = width, .shared = true}, count);
+}
+
 flinch_offsets flinch_gltf_offsets(gltf *doc, const json *index, int32_t count) {
-    layout shape = {.accessor = flinch_gltf_index(doc, index, "accessors"), .width = 3};
+    layout shape = {.accessor = index_of(doc, index, "accessors"), .width = 3};
     const json *accessor = item_at(doc, "accessors", shape.accessor), *sparse = member(accessor, "sparse");
     if (!accessor || !describe(doc, accessor, count, &shape))
         return (flinch_offsets){0};
     bool dense = member(accessor, "bufferView") != NULL;
-    int32_t listed = dense ? count : flinch_gltf_whole(doc, sparse, "count", 0);
+    int32_t listed = dense ? count : whole_of(doc, sparse, "count", 0);
     vec3 *values = dense ? read_accessor(doc, index, &shape, &count) : TAKE(doc->load, vec3, listed);
     uint32_t *vertices = TAKE(doc->load, uint32_t, listed);
     if (!values || !vertices || (!dense && !apply_sparse(doc, &shape, sparse, values, vertices)) ||

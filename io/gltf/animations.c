@@ -10,13 +10,13 @@ static int32_t find_word(const char *word, const char *const *words) {
 
 /* Most channels share their times with others. */
 static void read_times(gltf *doc, const json *input, flinch_track *track) {
-    int32_t accessor = flinch_gltf_index(doc, input, "accessors");
+    int32_t accessor = index_of(doc, input, "accessors");
     if (accessor == FLINCH_NONE)
         return;
     gltf_times *known = &doc->recent_times[accessor % COUNT_OF(doc->recent_times)];
     if (!known->times || known->accessor != accessor) {
         *known = (gltf_times){.accessor = accessor};
-        known->times = flinch_gltf_floats(doc, input, 1, &known->count);
+        known->times = flinch_gltf_shared_floats(doc, input, 1, &known->count);
     }
     track->times = known->times;
     track->key_count = known->count;
@@ -31,7 +31,10 @@ static const float *read_values(gltf *doc, const json *sampler, const flinch_tra
         return NULL;
     }
     int32_t count = (int32_t)wanted * (track->interpolation == FLINCH_INTERPOLATION_CUBIC ? 3 : 1);
-    return flinch_gltf_floats(doc, member(sampler, "output"), width, &count);
+    const json *output = member(sampler, "output");
+    /* The keys of a file of clips are changed in place, to fit the model. */
+    return doc->clips_only ? flinch_gltf_floats(doc, output, width, &count)
+                           : flinch_gltf_shared_floats(doc, output, width, &count);
 }
 
 static bool read_morph_track(gltf *doc, const json *sampler, const flinch_track *keys,
@@ -57,9 +60,9 @@ static bool read_morph_track(gltf *doc, const json *sampler, const flinch_track 
 static bool read_channel(gltf *doc, const json *samplers, const json *channel, draft_clip *clip) {
     static const char *const paths[] = {"translation", "rotation", "scale"};
     static const char *const curves[] = {"LINEAR", "STEP", "CUBICSPLINE"};
-    const json *sampler = list_item(samplers, (size_t)flinch_gltf_whole(doc, channel, "sampler", -1));
+    const json *sampler = list_item(samplers, (size_t)whole_of(doc, channel, "sampler", -1));
     const json *target = member(channel, "target");
-    flinch_track track = {.joint = flinch_gltf_index(doc, member(target, "node"), "nodes")};
+    flinch_track track = {.joint = index_of(doc, member(target, "node"), "nodes")};
     read_times(doc, member(sampler, "input"), &track);
     if (!track.times || !member(sampler, "output"))
         return DAMAGED(doc->load, "a channel of \"%.100s\" has no sampler with an input and an output",

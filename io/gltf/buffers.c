@@ -13,7 +13,7 @@ static bool load_buffer(gltf *doc, int32_t index) {
         return false;
     if (!uri && (index != 0 || !content.data))
         return DAMAGED(doc->load, "buffers[%d] has no uri, and no GLB chunk", index);
-    size_t size = (size_t)flinch_gltf_whole(doc, buffer, "byteLength", 0);
+    size_t size = (size_t)whole_of(doc, buffer, "byteLength", 0);
     if (size > content.size)
         return DAMAGED(doc->load, "buffers[%d] (%.60s) is cut short: it has %zu of its %zu bytes", index,
                        uri ? uri : "the GLB chunk", content.size, size);
@@ -22,9 +22,9 @@ static bool load_buffer(gltf *doc, int32_t index) {
 }
 
 static bool slice_buffer(gltf *doc, int32_t view, const json *range, bytes *content) {
-    int32_t buffer = flinch_gltf_index(doc, member(range, "buffer"), "buffers");
-    size_t offset = (size_t)flinch_gltf_whole(doc, range, "byteOffset", 0);
-    size_t size = (size_t)flinch_gltf_whole(doc, range, "byteLength", 0);
+    int32_t buffer = index_of(doc, member(range, "buffer"), "buffers");
+    size_t offset = (size_t)whole_of(doc, range, "byteOffset", 0);
+    size_t size = (size_t)whole_of(doc, range, "byteLength", 0);
     if (buffer == FLINCH_NONE)
         return DAMAGED(doc->load, "bufferViews[%d] has no buffer", view);
     if (!load_buffer(doc, buffer))
@@ -60,8 +60,8 @@ static bool unfilter(const char *filter, void *data, size_t count, size_t stride
 }
 
 static bool unpack_view(gltf *doc, int32_t view, const json *packing, bytes *content) {
-    size_t count = (size_t)flinch_gltf_whole(doc, packing, "count", 0);
-    size_t stride = (size_t)flinch_gltf_whole(doc, packing, "byteStride", 0);
+    size_t count = (size_t)whole_of(doc, packing, "count", 0);
+    size_t stride = (size_t)whole_of(doc, packing, "byteStride", 0);
     bytes packed;
     uint8_t *data = slice_buffer(doc, view, packing, &packed) && flinch_io_spend(doc->load, packed.size)
                         ? TAKE(doc->load, uint8_t, (uint64_t)count * stride)

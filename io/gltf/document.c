@@ -7,18 +7,14 @@ static bool is_whole(double number, double limit) {
     return number >= 0 && number < limit && number == (int32_t)number;
 }
 
-int32_t flinch_gltf_whole(gltf *doc, const json *object, const char *key, int32_t absent) {
-    const json *value = member(object, key);
-    double number = value ? flinch_json_number(value) : absent;
-    if (value && !is_whole(number, INT32_MAX))
+int32_t flinch_gltf_whole_value(gltf *doc, const json *value, const char *key) {
+    double number = flinch_json_number(value);
+    if (!is_whole(number, INT32_MAX))
         return DAMAGED(doc->load, "a \"%s\" is not a whole number from 0 to %d", key, INT32_MAX - 1);
     return (int32_t)number;
 }
 
-int32_t flinch_gltf_index(gltf *doc, const json *value, const char *list) {
-    if (!value)
-        return FLINCH_NONE;
-    int32_t length = length_of(doc->root, list);
+int32_t flinch_gltf_index_value(gltf *doc, const json *value, const char *list, int32_t length) {
     double number = flinch_json_number(value);
     if (is_whole(number, length))
         return (int32_t)number;
@@ -107,7 +103,7 @@ bool flinch_gltf_refuse_draco(gltf *doc) {
                   GLTF_DRACO);
 }
 
-static bool check_supported(gltf *doc, bool clips_only) {
+static bool check_supported(gltf *doc) {
     const char *version = text_of(member(doc->root, "asset"), "version");
     if (!*version)
         return DAMAGED(doc->load, "it is JSON but not glTF: it has no asset.version");
@@ -116,7 +112,7 @@ static bool check_supported(gltf *doc, bool clips_only) {
     for (int32_t i = 0; i < length_of(doc->root, "extensionsRequired"); i++) {
         const char *name = as_text(item_at(doc, "extensionsRequired", i));
         bool draco = name && strcmp(name, GLTF_DRACO) == 0;
-        if (draco && !clips_only)
+        if (draco && !doc->clips_only)
             return flinch_gltf_refuse_draco(doc);
         if (name && !draco && !can_do_without(name))
             return REFUSE(doc->load, FLINCH_UNSUPPORTED,
@@ -127,12 +123,12 @@ static bool check_supported(gltf *doc, bool clips_only) {
 }
 
 bool flinch_io_read_gltf(loader *load, bytes content, bool clips_only, draft *file) {
-    gltf doc = {.load = load, .file = file};
+    gltf doc = {.load = load, .file = file, .clips_only = clips_only};
     bytes text = content;
     if ((starts_with(content, "glTF") && !open_container(&doc, content, &text)) || !parse(&doc, text))
         return false;
     doc.buffers = TAKE(load, bytes, length_of(doc.root, "buffers"));
     doc.views = TAKE(load, bytes, length_of(doc.root, "bufferViews"));
-    return !failed(load) && check_supported(&doc, clips_only) && flinch_gltf_read_nodes(&doc) &&
+    return !failed(load) && check_supported(&doc) && flinch_gltf_read_nodes(&doc) &&
            (clips_only || flinch_gltf_read_meshes(&doc)) && flinch_gltf_read_animations(&doc);
 }

@@ -15,6 +15,7 @@ typedef struct gltf_times {
 typedef struct gltf {
     loader *load;
     draft *file;
+    bool clips_only;
     const json *root;
     bytes binary_chunk;
     bytes *buffers, *views; /* each is loaded when first used */
@@ -41,14 +42,23 @@ static inline const json *item_at(const gltf *doc, const char *list, int32_t ind
 }
 
 /* A whole number from 0 to INT32_MAX, or `absent`. */
-int32_t flinch_gltf_whole(gltf *doc, const json *object, const char *key, int32_t absent);
+int32_t flinch_gltf_whole_value(gltf *doc, const json *value, const char *key);
+static inline int32_t whole_of(gltf *doc, const json *object, const char *key, int32_t absent) {
+    const json *value = member(object, key);
+    return value ? flinch_gltf_whole_value(doc, value, key) : absent;
+}
+
 /* `value` as an index into a top-level list. FLINCH_NONE if it is NULL or wrong. */
-int32_t flinch_gltf_index(gltf *doc, const json *value, const char *list);
+int32_t flinch_gltf_index_value(gltf *doc, const json *value, const char *list, int32_t length);
+static inline int32_t index_of(gltf *doc, const json *value, const char *list) {
+    return value ? flinch_gltf_index_value(doc, value, list, length_of(doc->root, list)) : FLINCH_NONE;
+}
+
 /* Leaves `numbers` alone, and gives false, if the key is not there. */
 bool flinch_gltf_numbers(gltf *doc, const json *object, const char *key, float *numbers, int32_t count);
 
 static inline const json *item_for(gltf *doc, const json *object, const char *key, const char *list) {
-    return item_at(doc, list, flinch_gltf_index(doc, member(object, key), list));
+    return item_at(doc, list, index_of(doc, member(object, key), list));
 }
 
 #define GLTF_DRACO "KHR_draco_mesh_compression"
@@ -61,6 +71,8 @@ bool flinch_gltf_view(gltf *doc, int32_t view, bytes *content);
  * have, or 0 for any number, and is set. NULL if `accessor` is NULL or on failure. */
 float *flinch_gltf_floats(gltf *doc, const json *accessor, int32_t width, int32_t *count);
 uint32_t *flinch_gltf_integers(gltf *doc, const json *accessor, int32_t width, int32_t *count);
+/* The same, but where the file holds plain floats they are not copied. */
+const float *flinch_gltf_shared_floats(gltf *doc, const json *accessor, int32_t width, int32_t *count);
 
 /* The elements of a VEC3 accessor that are not zero, without unpacking a sparse one. */
 flinch_offsets flinch_gltf_offsets(gltf *doc, const json *accessor, int32_t count);

@@ -2,8 +2,6 @@
 
 #include <jansson.h>
 
-/* An object with more members than this is sorted, so that no look-up is slow. */
-#define SHORT_OBJECT 16
 #define LONGEST_WORD 400
 
 /* The values of open lists and objects are stacked at the start of one array. When one closes, its items move
@@ -12,6 +10,7 @@ typedef struct scanner {
     loader *load;
     char *at; /* in a copy of the text that ends in a zero; strings are ended and decoded in place */
     json *stacked, *settled;
+    size_t text_length; /* of the last string */
 } scanner;
 
 static char peek(scanner *scan) {
@@ -36,6 +35,7 @@ static const char *decode_text(scanner *scan, char *quote) {
         return NULL;
     memcpy(quote, json_string_value(text), json_string_length(text) + 1); /* decoding never lengthens it */
     json_decref(text);
+    scan->text_length = strlen(quote);
     scan->at = end + 1;
     return quote;
 }
@@ -49,6 +49,7 @@ static const char *scan_text(scanner *scan) {
     if (*end != '"')
         return decode_text(scan, start - 1);
     *end = 0;
+    scan->text_length = (size_t)(end - start);
     scan->at = end + 1;
     return start;
 }
@@ -89,7 +90,7 @@ static bool scan_items(scanner *scan, json *value, int depth) {
     scan->stacked = first;
     scan->settled -= value->length;
     value->items = memmove(scan->settled, first, value->length * sizeof *first);
-    if (keyed && value->length > SHORT_OBJECT)
+    if (keyed && value->length > JSON_SHORT_OBJECT)
         qsort(scan->settled, value->length, sizeof *first, by_key);
     return true;
 }
@@ -97,7 +98,10 @@ static bool scan_items(scanner *scan, json *value, int depth) {
 static bool scan_value(scanner *scan, const char *key, int depth) {
     json *value = scan->stacked++;
     char first = peek(scan);
-    *value = (json){.key = key, .kind = first == '"' ? JSON_KIND_TEXT : JSON_KIND_WORD};
+    size_t key_length = *key ? scan->text_length : 0;
+    *value = (json){.key = key,
+                    .key_length = key_length < UINT16_MAX ? (uint16_t)key_length : UINT16_MAX,
+                    .kind = first == '"' ? JSON_KIND_TEXT : JSON_KIND_WORD};
     if (first == '"')
         return (value->text = scan_text(scan)) != NULL;
     return first == '{' || first == '[' ? scan_items(scan, value, depth) : scan_word(scan, value);
@@ -131,11 +135,12 @@ static void explain(loader *load, bytes text) {
 
 const json *flinch_json_index(loader *load, bytes text) {
     size_t capacity = most_values(text);
-    char *copy = TAKE(load, char, text.size + 1);
-    json *values = TAKE(load, json, capacity);
+    char *copy = TAKE_UNSET(load, char, text.size + 1);
+    json *values = TAKE_UNSET(load, json, capacity);
     if (!copy || !values)
         return NULL;
-    scanner scan = {load, memcpy(copy, text.data, text.size), values, values + capacity};
+    copy[text.size] = 0;
+    scanner scan = {load, memcpy(copy, text.data, text.size), values, values + capacity, 0};
     if (scan_value(&scan, "", 0) && peek(&scan) == 0 && scan.at == copy + text.size)
         return values;
     if (!failed(load))
@@ -143,22 +148,8 @@ const json *flinch_json_index(loader *load, bytes text) {
     return NULL;
 }
 
-/* Keys are short, and most differ at once: a call to strcmp would cost more than this. */
-static bool is_key(const char *key, const char *wanted) {
-    while (*wanted && *key == *wanted)
-        key++, wanted++;
-    return *key == *wanted;
-}
-
-const json *flinch_json_member(const json *object, const char *key) {
-    if (!object || object->kind != JSON_KIND_OBJECT)
-        return NULL;
-    if (object->length > SHORT_OBJECT)
-        return bsearch(&(json){.key = key}, object->items, object->length, sizeof(json), by_key);
-    for (const json *item = object->items; item < object->items + object->length; item++)
-        if (is_key(item->key, key))
-            return item;
-    return NULL;
+const json *flinch_json_sorted_member(const json *object, const char *key) {
+    return bsearch(&(json){.key = key}, object->items, object->length, sizeof(json), by_key);
 }
 
 double flinch_json_number(const json *value) {

@@ -8,6 +8,8 @@
 #include "model/loader.h"
 
 #define JSON_MAX_NESTING 256
+/* An object with more members than this is sorted, so that no look-up is slow. */
+#define JSON_SHORT_OBJECT 16
 
 typedef enum json_kind {
     JSON_KIND_WORD, /* a number, true, false or null, still as text */
@@ -22,22 +24,33 @@ typedef struct json {
         const char *text;
         const struct json *items;
     };
-    uint32_t length; /* of a word, list or object */
-    json_kind kind;
+    uint32_t length;     /* of a word, list or object */
+    uint16_t key_length; /* at most UINT16_MAX, whatever the key's */
+    uint8_t kind;        /* a json_kind */
 } json;
 
 /* In scratch memory; NULL on failure. */
 const json *flinch_json_index(loader *load, bytes text);
 
+const json *flinch_json_sorted_member(const json *object, const char *key);
+
 /* All that follow take NULL, and a value of the wrong kind, as an empty one. */
-const json *flinch_json_member(const json *object, const char *key);
 /* NaN for what is not a number. */
 double flinch_json_number(const json *value);
 /* Whether they are written alike. The work is accounted for. */
 bool flinch_json_same(loader *load, const json *a, const json *b);
 
+/* Inline, so that a literal key is compared as a few integers. */
 static inline const json *member(const json *object, const char *key) {
-    return flinch_json_member(object, key);
+    if (!object || object->kind != JSON_KIND_OBJECT)
+        return NULL;
+    if (object->length > JSON_SHORT_OBJECT)
+        return flinch_json_sorted_member(object, key);
+    size_t length = strlen(key);
+    for (const json *item = object->items; item < object->items + object->length; item++)
+        if (item->key_length == length && memcmp(item->key, key, length) == 0)
+            return item;
+    return NULL;
 }
 
 static inline size_t list_length(const json *list) {

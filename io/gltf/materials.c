@@ -7,7 +7,7 @@ static int32_t load_image(gltf *doc, const json *image) {
     if (uri)
         flinch_io_read_uri(doc->load, uri, &content);
     else
-        flinch_gltf_view(doc, flinch_gltf_index(doc, member(image, "bufferView"), "bufferViews"), &content);
+        flinch_gltf_view(doc, index_of(doc, member(image, "bufferView"), "bufferViews"), &content);
     if (uri)
         forgive_missing_file(doc->load);
     if (!is_png_or_jpeg(content))
@@ -17,8 +17,7 @@ static int32_t load_image(gltf *doc, const json *image) {
 }
 
 static int32_t find_image(gltf *doc, const json *use) {
-    int32_t index =
-        flinch_gltf_index(doc, member(item_for(doc, use, "index", "textures"), "source"), "images");
+    int32_t index = index_of(doc, member(item_for(doc, use, "index", "textures"), "source"), "images");
     if (index == FLINCH_NONE || failed(doc->load))
         return FLINCH_NONE;
     if (doc->images[index] == 0)
@@ -33,8 +32,7 @@ gltf_look flinch_gltf_look(gltf *doc, const json *material) {
     gltf_look look = {.color = {1, 1, 1, 1},
                       .image = find_image(doc, use),
                       .uv_transform = extension(use, "KHR_texture_transform")};
-    look.uv_set =
-        flinch_gltf_whole(doc, look.uv_transform, "texCoord", flinch_gltf_whole(doc, use, "texCoord", 0));
+    look.uv_set = whole_of(doc, look.uv_transform, "texCoord", whole_of(doc, use, "texCoord", 0));
     flinch_gltf_numbers(doc, glossy ? glossy : metallic, glossy ? "diffuseFactor" : "baseColorFactor",
                         look.color, 4);
     return look;

@@ -25,7 +25,8 @@ static float *read_colors(gltf *doc, const json *attributes, int32_t count) {
 
 static bool read_weight_set(gltf *doc, const json *attributes, int32_t set, draft_vertices *to) {
     const uint32_t *joints = flinch_gltf_integers(doc, numbered(attributes, "JOINTS", set), 4, &to->count);
-    const float *weights = flinch_gltf_floats(doc, numbered(attributes, "WEIGHTS", set), 4, &to->count);
+    const float *weights =
+        flinch_gltf_shared_floats(doc, numbered(attributes, "WEIGHTS", set), 4, &to->count);
     if (!joints || !weights)
         return DAMAGED(doc->load, "a mesh has JOINTS_%d and no WEIGHTS_%d", set, set);
     uint32_t joint_count = (uint32_t)doc->file->skins[to->skin].count;
@@ -60,12 +61,12 @@ static bool read_vertices(gltf *doc, int32_t node, const json *primitive, const 
     const json *attributes = member(primitive, "attributes"), *owner = item_at(doc, "nodes", node);
     draft_vertices *to = &doc->file->vertices[doc->file->vertices_count++];
     to->node = node;
-    to->skin = flinch_gltf_index(doc, member(owner, "skin"), "skins");
+    to->skin = index_of(doc, member(owner, "skin"), "skins");
     const json *positions = item_for(doc, attributes, "POSITION", "accessors");
     /* Some tools fail to list Draco as required, and with no plain copy every vertex would read as zero. */
     if (extension(primitive, GLTF_DRACO) && !member(positions, "bufferView"))
         return flinch_gltf_refuse_draco(doc);
-    int32_t count = flinch_gltf_whole(doc, positions, "count", 0);
+    int32_t count = whole_of(doc, positions, "count", 0);
     if (count > FLINCH_MAX_VERTICES)
         return REFUSE(doc->load, FLINCH_OVER_LIMIT, "a mesh has %d vertices; the limit is %d", count,
                       FLINCH_MAX_VERTICES);
@@ -101,7 +102,7 @@ static bool read_triangles(gltf *doc, const json *primitive, int32_t mode, draft
         return REFUSE(doc->load, FLINCH_OVER_LIMIT, "a mesh has %d triangles; the limit is %d", triangles,
                       2 * FLINCH_MAX_VERTICES);
     part->index_count = 3 * triangles;
-    part->indices = TAKE(doc->load, uint32_t, part->index_count);
+    part->indices = TAKE_UNSET(doc->load, uint32_t, part->index_count);
     for (int32_t i = 0; part->indices && i < part->index_count; i++) {
         part->indices[i] = corners ? corners[corner_of(mode, i)] : (uint32_t)corner_of(mode, i);
         if (part->indices[i] >= (uint32_t)vertex_count)
@@ -127,7 +128,7 @@ static bool read_mesh(gltf *doc, int32_t node, const json *mesh) {
     gltf_look previous_look = {0};
     for (int32_t i = 0; i < length_of(mesh, "primitives"); i++) {
         const json *primitive = list_item(member(mesh, "primitives"), (size_t)i);
-        int32_t mode = flinch_gltf_whole(doc, primitive, "mode", MODE_TRIANGLES);
+        int32_t mode = whole_of(doc, primitive, "mode", MODE_TRIANGLES);
         if (mode < MODE_TRIANGLES || mode > MODE_FAN || !member(member(primitive, "attributes"), "POSITION"))
             continue; /* points and lines are not skin */
         gltf_look look = flinch_gltf_look(doc, item_for(doc, primitive, "material", "materials"));
@@ -150,14 +151,14 @@ static bool read_mesh(gltf *doc, int32_t node, const json *mesh) {
 /* Each node's mesh, if the node is in the default scene. A file with no scene shows every node. */
 static const json **find_shown_meshes(gltf *doc) {
     const draft *file = doc->file;
-    int32_t index = flinch_gltf_index(doc, member(doc->root, "scene"), "scenes");
+    int32_t index = index_of(doc, member(doc->root, "scene"), "scenes");
     const json *roots = member(item_at(doc, "scenes", max_i(index, 0)), "nodes");
     const json **meshes = TAKE(doc->load, const json *, file->node_count);
     bool *shown = TAKE(doc->load, bool, file->node_count);
     if (!meshes || !shown)
         return NULL;
     for (size_t i = 0; i < list_length(roots); i++) {
-        int32_t root = flinch_gltf_index(doc, list_item(roots, i), "nodes");
+        int32_t root = index_of(doc, list_item(roots, i), "nodes");
         if (root != FLINCH_NONE)
             shown[root] = true;
     }

@@ -22,7 +22,7 @@ static flinch_transform read_transform(gltf *doc, const json *node) {
 static bool adopt_children(gltf *doc, int32_t parent) {
     const json *children = member(item_at(doc, "nodes", parent), "children");
     for (size_t i = 0; i < list_length(children); i++) {
-        int32_t child = flinch_gltf_index(doc, list_item(children, i), "nodes");
+        int32_t child = index_of(doc, list_item(children, i), "nodes");
         if (child == FLINCH_NONE)
             return false;
         draft_node *node = &doc->file->nodes[child];
@@ -49,7 +49,7 @@ static bool read_skin(gltf *doc, int32_t index, draft_skin *skin) {
     skin->nodes = TAKE(doc->load, int32_t, skin->count);
     skin->inverse_binds = TAKE(doc->load, mat3x4, skin->count);
     for (int32_t i = 0; i < skin->count && !failed(doc->load); i++) {
-        skin->nodes[i] = flinch_gltf_index(doc, list_item(member(from, "joints"), (size_t)i), "nodes");
+        skin->nodes[i] = index_of(doc, list_item(member(from, "joints"), (size_t)i), "nodes");
         skin->inverse_binds[i] = matrices ? mat_from_gltf(matrices + 16 * i) : mat_identity();
     }
     return !failed(doc->load);
@@ -62,7 +62,7 @@ static int32_t find_vrm_bone(gltf *doc, const json *bones, const char *name) {
         if (strcmp(text_of(list_item(bones, i), "bone"), name) == 0)
             bone = list_item(bones, i);
     const json *node = member(bone, "node");
-    return flinch_json_number(node) < 0 ? FLINCH_NONE : flinch_gltf_index(doc, node, "nodes");
+    return flinch_json_number(node) < 0 ? FLINCH_NONE : index_of(doc, node, "nodes");
 }
 
 static void read_roles(gltf *doc) {

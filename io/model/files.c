@@ -29,7 +29,8 @@ static bool read_open_file(loader *load, int file, bytes *content) {
     if (!S_ISREG(about.st_mode))
         return REFUSE(load, FLINCH_CANNOT_READ, "it is a %s, not a file",
                       S_ISDIR(about.st_mode) ? "folder" : "device or pipe");
-    uint8_t *data = count_read(load, (uint64_t)about.st_size) ? TAKE(load, uint8_t, about.st_size) : NULL;
+    uint8_t *data =
+        count_read(load, (uint64_t)about.st_size) ? TAKE_UNSET(load, uint8_t, about.st_size) : NULL;
     if (!data)
         return false;
     size_t size = 0;

@@ -11,11 +11,11 @@ bool flinch_io_spend(loader *load, uint64_t size) {
     return !failed(load);
 }
 
-void *flinch_io_take(loader *load, uint64_t count, size_t item_size) {
+void *flinch_io_take(loader *load, uint64_t count, size_t item_size, bool zeroed) {
     uint64_t size = count > UINT64_MAX / item_size ? UINT64_MAX : count * item_size;
     if (!flinch_io_spend(load, size))
         return NULL;
-    void *memory = size == (size_t)size ? arena_new(&load->scratch, (size_t)size, 1) : NULL;
+    void *memory = size == (size_t)size ? arena_take(&load->scratch, (size_t)size, 1, zeroed) : NULL;
     if (!memory)
         out_of_memory(load);
     return memory;

@@ -36,9 +36,11 @@ static inline bool out_of_memory(loader *load) {
 /* Accounts for work or memory that a file asks for, so that a small file cannot ask for much. */
 bool flinch_io_spend(loader *load, uint64_t size);
 
-/* Zeroed scratch memory, accounted for. NULL once anything has failed. */
-void *flinch_io_take(loader *load, uint64_t count, size_t item_size);
-#define TAKE(load, type, count) ((type *)flinch_io_take(load, (uint64_t)(count), sizeof(type)))
+/* Scratch memory, accounted for. NULL once anything has failed. */
+void *flinch_io_take(loader *load, uint64_t count, size_t item_size, bool zeroed);
+#define TAKE(load, type, count) ((type *)flinch_io_take(load, (uint64_t)(count), sizeof(type), true))
+/* Not zeroed, for what is large and will be written before it is read. */
+#define TAKE_UNSET(load, type, count) ((type *)flinch_io_take(load, (uint64_t)(count), sizeof(type), false))
 
 /* These give scratch memory. */
 bool flinch_io_read_file(loader *load, const flinch_file *file, bytes *content);

@@ -10,11 +10,20 @@ static quat quat_at(const float *value) {
     return quat_of(value[0], value[1], value[2], value[3]);
 }
 
+/* Nearly all keys are of unit length already, as nearly as a float can be. */
+static inline quat unit_at(const float *value) {
+    quat q = quat_at(value);
+    return fabsf(quat_dot(q, q) - 1) < 4e-7f ? q : quat_unit(q);
+}
+
 /* What is wrong with the keys, or NULL. */
 static const char *key_fault(const flinch_track *track, flinch_status *status) {
     size_t floats = (size_t)track->key_count * channel_width(track->channel) *
                     (track->interpolation == FLINCH_INTERPOLATION_CUBIC ? 3 : 1);
+    uint32_t any_too_large = 0; /* an integer, for the vectoriser */
     for (size_t i = 0; i < floats; i++)
+        any_too_large |= !(fabsf(track->values[i]) <= LARGEST_VALUE);
+    for (size_t i = 0; any_too_large && i < floats; i++)
         if (!(fabsf(track->values[i]) <= LARGEST_VALUE)) {
             *status = isfinite(track->values[i]) ? FLINCH_OUT_OF_RANGE : FLINCH_NOT_FINITE;
             return isfinite(track->values[i]) ? "a value over 1e12" : "a value that is not finite";
@@ -98,9 +107,10 @@ void flinch_track_value(const flinch_track *track, int32_t key, float time, floa
     const float *from = key_value(track, key);
     if (key + 1 == track->key_count || time <= track->times[key] ||
         track->interpolation == FLINCH_INTERPOLATION_STEP) {
-        memcpy(value, from, 3 * sizeof(float));
         if (rotation)
-            put_quat(quat_unit(quat_at(from)), value);
+            put_quat(unit_at(from), value);
+        else
+            memcpy(value, from, 3 * sizeof(float));
         return;
     }
     const float *to = key_value(track, key + 1);
@@ -110,7 +120,7 @@ void flinch_track_value(const flinch_track *track, int32_t key, float time, floa
         if (rotation)
             put_quat(quat_unit(quat_at(value)), value);
     } else if (rotation) {
-        put_quat(along_arc(quat_unit(quat_at(from)), quat_unit(quat_at(to)), t), value);
+        put_quat(along_arc(unit_at(from), unit_at(to), t), value);
     } else {
         for (int i = 0; i < 3; i++)
             value[i] = lerp_f(from[i], to[i], t);
@@ -145,9 +155,11 @@ static float cubic_share(const flinch_track *track, int32_t key, float allowance
 
 /* Normalised straight lines stray from an arc of angle a by at most a^3 / 220. */
 static float arc_share(const flinch_track *track, int32_t key, float allowance) {
-    quat from = quat_at(key_value(track, key)), to = quat_at(key_value(track, key + 1));
-    float cosine = fabsf(quat_dot(from, to)) / (sqrtf(quat_dot(from, from)) * sqrtf(quat_dot(to, to)));
-    float chord = sqrtf(max_f(8 * (1 - cosine), 0));
+    float cosine = fabsf(quat_dot(unit_at(key_value(track, key)), unit_at(key_value(track, key + 1))));
+    float square = max_f(8 * (1 - cosine), 0), most = 200 * allowance;
+    if (square < 1 && square * square * square < most * most) /* plainly near enough, with no root taken */
+        return INFINITY;
+    float chord = sqrtf(square);
     float angle = chord * (1 + chord * chord / 70);
     float pieces = 1;
     while (angle * angle * angle > 220 * allowance * pieces * pieces * pieces && pieces < 1024)

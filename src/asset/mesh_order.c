@@ -1,6 +1,6 @@
 #include "asset/mesh_order.h"
 
-#define DIGIT_BITS 10
+#define DIGIT_BITS 11
 #define DIGIT_VALUES (1u << DIGIT_BITS)
 
 ordering flinch_ordering_new(arena *memory, size_t count) {
@@ -34,14 +34,43 @@ void flinch_ordering_sort(ordering *order) {
             sort_by_digit(order, shift);
 }
 
+static uint32_t coordinate_bits(const float *positions, size_t vertex, size_t axis) {
+    float value = positions[3 * vertex + axis] + 0.0f; /* -0 becomes 0 */
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static uint32_t position_hash(const float *positions, size_t vertex) {
+    uint64_t hash = 0;
+    for (size_t axis = 0; axis < 3; axis++)
+        hash = (hash + coordinate_bits(positions, vertex, axis)) * 0x9e3779b97f4a7c15u;
+    return (uint32_t)(hash >> 32);
+}
+
+/* Sorts a stretch of an ordering where it lies. */
+static void sort_by_coordinates(ordering stretch, const float *positions) {
+    uint32_t *home = stretch.items;
+    for (size_t axis = 0; axis < 3; axis++) {
+        for (size_t i = 0; i < stretch.count; i++)
+            stretch.keys[stretch.items[i]] = coordinate_bits(positions, stretch.items[i], axis);
+        flinch_ordering_sort(&stretch);
+    }
+    memmove(home, stretch.items, stretch.count * sizeof *home);
+}
+
+/* One sort by a hash does for three by the coordinates, but for the few places that share a hash. */
 uint32_t *flinch_sorted_by_position(arena *memory, const float *positions, size_t count) {
     ordering order = flinch_ordering_new(memory, count);
-    for (size_t axis = 0; axis < 3; axis++) {
-        for (size_t i = 0; i < order.count; i++) {
-            float value = positions[3 * i + axis] + 0.0f; /* -0 becomes 0 */
-            memcpy(&order.keys[i], &value, sizeof value);
-        }
-        flinch_ordering_sort(&order);
+    for (size_t i = 0; i < order.count; i++)
+        order.keys[i] = position_hash(positions, i);
+    flinch_ordering_sort(&order);
+    for (size_t first = 0, end = 0; first < order.count; first = end) {
+        while (end < count && order.keys[order.items[end]] == order.keys[order.items[first]])
+            end++;
+        if (end - first > 2 && flinch_position_run_end(positions, order.items, end, first) < end)
+            sort_by_coordinates((ordering){order.items + first, order.keys, order.spare + first, end - first},
+                                positions);
     }
     return order.items;
 }

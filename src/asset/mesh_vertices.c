@@ -71,7 +71,7 @@ static const uint32_t *order_vertices(const flinch_mesh_def *clean, arena *scrat
 
 static const void *reordered(flinch_mesh *mesh, const void *items, size_t item_size) {
     size_t count = (size_t)mesh->data.vertex_count;
-    char *copy = items ? arena_new(&mesh->memory, count, item_size) : NULL;
+    char *copy = items ? arena_take(&mesh->memory, count, item_size, false) : NULL;
     for (size_t i = 0; copy && i < count; i++)
         memcpy(copy + i * item_size, (const char *)items + mesh->source_vertices[i] * item_size, item_size);
     return copy;

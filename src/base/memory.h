@@ -14,8 +14,10 @@ static inline size_t memory_align(size_t size) {
     return (size + MEMORY_ALIGNMENT - 1) & ~(MEMORY_ALIGNMENT - 1);
 }
 
-/* `count` zeroed items on a cache line, or NULL. */
-static inline void *memory_new(const flinch_allocator *allocator, size_t count, size_t item_size) {
+/* `count` items on a cache line, or NULL. The first `unset` bytes are left for the caller to write, and the
+ * rest are zeroed. */
+static inline void *memory_take(const flinch_allocator *allocator, size_t count, size_t item_size,
+                                size_t unset) {
     if (item_size && count > (SIZE_MAX - MEMORY_ALIGNMENT) / item_size)
         return NULL;
     size_t size = count && item_size ? memory_align(count * item_size) : MEMORY_ALIGNMENT;
@@ -25,7 +27,14 @@ static inline void *memory_new(const flinch_allocator *allocator, size_t count, 
 #else
                                        : aligned_alloc(MEMORY_ALIGNMENT, size);
 #endif
-    return memory ? memset(memory, 0, size) : NULL;
+    if (memory)
+        memset((char *)memory + unset, 0, size - unset);
+    return memory;
+}
+
+/* `count` zeroed items on a cache line, or NULL. */
+static inline void *memory_new(const flinch_allocator *allocator, size_t count, size_t item_size) {
+    return memory_take(allocator, count, item_size, 0);
 }
 
 static inline void memory_free(const flinch_allocator *allocator, void *memory) {
@@ -48,10 +57,10 @@ typedef struct arena {
     bool failed;  /* once true, stays true: several allocations can share one check */
 } arena;
 
-static inline void *arena_new(arena *owner, size_t count, size_t item_size) {
+static inline void *arena_take(arena *owner, size_t count, size_t item_size, bool zeroed) {
     bool fits = !item_size || count <= (SIZE_MAX - 2 * MEMORY_ALIGNMENT) / item_size;
-    void **block =
-        fits ? (void **)memory_new(&owner->allocator, 1, MEMORY_ALIGNMENT + count * item_size) : NULL;
+    size_t size = MEMORY_ALIGNMENT + count * item_size;
+    void **block = fits ? (void **)memory_take(&owner->allocator, 1, size, zeroed ? 0 : size) : NULL;
     if (!block) {
         owner->failed = true;
         return NULL;
@@ -61,9 +70,13 @@ static inline void *arena_new(arena *owner, size_t count, size_t item_size) {
     return (char *)block + MEMORY_ALIGNMENT;
 }
 
+static inline void *arena_new(arena *owner, size_t count, size_t item_size) {
+    return arena_take(owner, count, item_size, true);
+}
+
 /* A copy of `items`; NULL gives NULL. */
 static inline void *arena_copy(arena *owner, const void *items, size_t count, size_t item_size) {
-    void *copy = items ? arena_new(owner, count, item_size) : NULL;
+    void *copy = items ? arena_take(owner, count, item_size, false) : NULL;
     return copy ? memcpy(copy, items, count * item_size) : NULL;
 }
 

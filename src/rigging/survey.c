@@ -24,8 +24,12 @@ static vec3 *skin_at_rest(const survey *body, const flinch_mesh_def *mesh) {
     return points;
 }
 
+static int32_t leading_joint(const flinch_mesh_def *mesh, size_t vertex) {
+    return mesh->bones[mesh->bone_indices[vertex * (size_t)mesh->influences]].joint;
+}
+
 static surveyed_joint *vertex_owner(const survey *body, const flinch_mesh_def *mesh, size_t vertex) {
-    return &body->joints[mesh->bones[mesh->bone_indices[vertex * (size_t)mesh->influences]].joint];
+    return &body->joints[leading_joint(mesh, vertex)];
 }
 
 static void measure_vertices(survey *body, const flinch_mesh_def *mesh, const vec3 *points) {
@@ -43,6 +47,9 @@ static void measure_vertices(survey *body, const flinch_mesh_def *mesh, const ve
 
 /* The joint with the most weight at the point of a triangle that takes these shares of its corners. */
 static int32_t point_owner(const flinch_mesh_def *mesh, const uint32_t *corners, const float *shares) {
+    int32_t leader = leading_joint(mesh, corners[0]);
+    if (leader == leading_joint(mesh, corners[1]) && leader == leading_joint(mesh, corners[2]))
+        return leader;
     int32_t joints[3 * OWNING_INFLUENCES] = {0}, count = 0, best = 0;
     float weights[3 * OWNING_INFLUENCES] = {0};
     for (int corner = 0; corner < 3; corner++) {

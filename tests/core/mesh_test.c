@@ -1,4 +1,5 @@
 /* Making meshes, and skinning them. */
+#include "asset/mesh_order.h"
 #include "support/ball.h"
 
 enum {
@@ -142,6 +143,23 @@ static void check_refused(const cloud *given, flinch_status status, const char *
     assert_null(mesh);
 }
 
+TEST(twin_vertices_are_found_among_so_many_that_hashes_collide) {
+    const size_t places = 1 << 18;
+    arena memory = {0};
+    vec3 *positions = ARENA_NEW(&memory, vec3, 2 * places);
+    uint64_t seed = 3;
+    for (size_t i = 0; i < places; i++) {
+        vec3 aside = random_direction(&seed);
+        positions[i] = positions[places + i] = v3((float)i, aside.y, aside.z);
+    }
+    const uint32_t *order = flinch_sorted_by_position(&memory, (const float *)positions, 2 * places);
+    size_t parted = 0;
+    for (size_t i = 0; i < places; i++)
+        parted += order[2 * i + 1] != order[2 * i] + places;
+    assert_int_equal(parted, 0);
+    arena_free(memory);
+}
+
 TEST(a_bad_mesh_is_refused_with_its_cause) {
     cloud *given = cloud_create(2);
     given->bone_indices[1][INFLUENCES - 1] = 65535; /* with no weight, it does no harm */
@@ -183,6 +201,7 @@ int main(void) {
         cmocka_unit_test(many_uneven_or_missing_weights_never_collapse_a_vertex),
         cmocka_unit_test(a_mesh_s_data_is_clean_and_makes_the_same_mesh),
         cmocka_unit_test(missing_normals_are_made_smooth_across_seams),
+        cmocka_unit_test(twin_vertices_are_found_among_so_many_that_hashes_collide),
         cmocka_unit_test(a_bad_mesh_is_refused_with_its_cause),
         cmocka_unit_test(each_failed_allocation_is_reported_and_leaks_nothing),
     };
