@@ -12,6 +12,24 @@ static int32_t vertices_of(const flinch_skin_def *def) {
     return flinch_mesh_data(def->mesh)->vertex_count;
 }
 
+/* At the middle of the body's capsule. The one character stands at the origin, in its model's own axes. */
+static flinch_status hit_from_front(const stage *set, int32_t body) {
+    const flinch_rig_info *info = set->who->info;
+    const flinch_physics_body *shape = flinch_rig_body(set->who->rig, body);
+    int32_t joint = flinch_rig_body_joint(set->who->rig, body);
+    mat3x4 from_rest = mat_inverse(&flinch_skeleton_rest_matrices(info->skeleton)[joint]);
+    vec3 middle = v3_add(mat_origin(&flinch_skeleton_rest_matrices(info->skeleton)[joint]),
+                         v3_lerp(shape->from, shape->to, 0.5f));
+    middle = mat_point(&flinch_character_draw_data(set->world, set->ids[0]).joints[joint],
+                       mat_point(&from_rest, middle));
+    flinch_hit_def blow = flinch_default_hit_def();
+    blow.point = dv3_add(dv3(0, 0, 0), v3_along(middle, info->forward, shape->radius));
+    blow.direction = v3_scale(info->forward, -1);
+    blow.impulse = info->mass;
+    blow.animation = false;
+    return stage_check(set, flinch_hit(set->world, set->ids[0], &blow, NULL));
+}
+
 /* A humanoid is hit where games mostly hit: on the chest, the head, an arm and a thigh. */
 static flinch_status pose_with_dents(stage *set, skinning *made) {
     static const flinch_role roles[] = {FLINCH_ROLE_CHEST, FLINCH_ROLE_HEAD, FLINCH_ROLE_UPPER_ARM_L,
@@ -19,7 +37,7 @@ static flinch_status pose_with_dents(stage *set, skinning *made) {
     const flinch_rig *rig = set->who->rig;
     for (int32_t i = 0; i < COUNT_OF(roles); i++) {
         int32_t body = flinch_rig_joint_body(rig, flinch_rig_role_joint(rig, roles[i]));
-        TRY(stage_flinch(set, 0, body < 0 ? 3 * i : body));
+        TRY(hit_from_front(set, body < 0 ? 3 * i % set->who->info->body_count : body));
     }
     for (int32_t i = 0; i < FRAMES_TO_PEAK; i++)
         TRY(stage_update(set));
