@@ -5,7 +5,7 @@ add_subdirectory(figures)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c record/*.c scene/*.c)
 add_library(flinch_app STATIC ${sources})
 flinch_configure_source(flinch_app)
-target_include_directories(flinch_app PUBLIC .)
+target_include_directories(flinch_app PUBLIC . ../io) # io/json is header-only
 target_compile_definitions(flinch_app PUBLIC _XOPEN_SOURCE=700)
 target_link_libraries(flinch_app PUBLIC flinch_bench flinch_io flinch_engines flinch_mannequin flinch_render PkgConfig::JANSSON)
 

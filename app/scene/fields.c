@@ -1,150 +1,121 @@
 #include "scene/fields.h"
 
-#include "base/error.h"
-#include "base/spelling.h"
+#include "base/memory.h"
 #include "scene/values.h"
+#include "json/writing.h"
 
-#include <stdlib.h>
-#include <string.h>
+#define MOST_NAMES 32 /* keys of an object, or choices of a key */
 
-static flinch_status read_number(const json_t *value, const field *row, double *number, flinch_error *error) {
-    if (!json_is_number(value))
-        return FAIL(error, FLINCH_BAD_FILE, ".%s: must be a number%s", row->key, json_is_string(value) ? ", without quotes" : "");
-    *number = json_number_value(value);
-    if (row->low < row->high && (*number < row->low || *number > row->high))
-        return FAIL(error, FLINCH_OUT_OF_RANGE, ".%s: %.10g is not from %.10g to %.10g", row->key, *number, row->low, row->high);
-    if (row->type == FIELD_INT && *number != floor(*number))
-        return FAIL(error, FLINCH_BAD_FILE, ".%s: must be a whole number", row->key);
-    return FLINCH_OK;
+static bool read_number(node at, const field *row, double *number) {
+    bool bounded = row->low < row->high;
+    return node_double(at, bounded ? row->low : -DBL_MAX, bounded ? row->high : DBL_MAX, number);
 }
 
-static flinch_status read_numbers(const json_t *value, const field *row, double numbers[4], flinch_error *error) {
-    if (row->type == FIELD_SCALE && !json_is_array(value)) {
-        TRY(read_number(value, row, numbers, error));
+/* Returns how many there are, or 0. */
+static size_t read_numbers(node at, const field *row, double numbers[4]) {
+    if (row->type == FIELD_SCALE && !json_is_array(at.value)) {
+        bool read = read_number(at, row, numbers);
         numbers[1] = numbers[2] = numbers[0];
-        return FLINCH_OK;
+        return read ? 3 : 0;
     }
-    size_t count = json_array_size(value);
-    if (count != 3 && !(row->type == FIELD_ROTATION && count == 4))
-        return FAIL(error, FLINCH_BAD_FILE, ".%s: must be a list of three numbers%s", row->key,
-                    row->type == FIELD_ROTATION ? " (degrees) or four (a quaternion)" : "");
+    size_t count = row->type == FIELD_ROTATION && json_array_size(at.value) == 4 ? 4 : 3;
+    node_tuple(at, count);
     for (size_t i = 0; i < count; i++)
-        TRY(read_number(json_array_get(value, i), row, &numbers[i], error));
-    return FLINCH_OK;
+        read_number(node_item(&at, i), row, &numbers[i]);
+    return node_present(at) ? count : 0;
 }
 
-static flinch_status read_vector(const json_t *value, const field *row, void *into, flinch_error *error) {
+static quat rotation_of_degrees(vec3 degrees) {
+    quat x = quat_about(v3(1, 0, 0), radians(degrees.x)), y = quat_about(v3(0, 1, 0), radians(degrees.y));
+    return quat_mul(quat_about(v3(0, 0, 1), radians(degrees.z)), quat_mul(y, x));
+}
+
+static void read_quaternion(node at, quat given, quat *into) {
+    if (quat_dot(given, given) < 1e-12f)
+        node_refuse(at, FLINCH_OUT_OF_RANGE, "a quaternion cannot be zero");
+    else
+        *into = fabsf(quat_dot(given, given) - 1) < 1e-6f ? given : quat_unit(given);
+}
+
+static void read_vector(node at, const field *row, void *into) {
     double n[4] = {0};
-    TRY(read_numbers(value, row, n, error));
+    size_t count = read_numbers(at, row, n);
+    if (count == 0)
+        return;
+    /* A direction may have any length, even one that a float cannot hold. */
     double largest = fmax(fabs(n[0]), fmax(fabs(n[1]), fabs(n[2])));
     bool extreme = row->type == FIELD_DIRECTION && largest > 0 && (largest < 1e-3 || largest > 1e3);
     double unit = extreme ? largest : 1;
     vec3 v = v3((float)(n[0] / unit), (float)(n[1] / unit), (float)(n[2] / unit));
-    if (row->type == FIELD_POINT) {
+    if (row->type == FIELD_POINT)
         *(dvec3 *)into = dv3(n[0], n[1], n[2]);
-    } else if (row->type != FIELD_ROTATION) {
+    else if (row->type != FIELD_ROTATION)
         *(vec3 *)into = v;
-    } else if (json_array_size(value) == 3) {
-        *(quat *)into = quat_mul(quat_about(v3(0, 0, 1), radians(v.z)),
-                                 quat_mul(quat_about(v3(0, 1, 0), radians(v.y)), quat_about(v3(1, 0, 0), radians(v.x))));
-    } else {
-        quat q = quat_of(v.x, v.y, v.z, (float)n[3]);
-        if (quat_dot(q, q) < 1e-12f)
-            return FAIL(error, FLINCH_OUT_OF_RANGE, ".%s: a quaternion cannot be zero", row->key);
-        *(quat *)into = fabsf(quat_dot(q, q) - 1) < 1e-6f ? q : quat_unit(q);
-    }
-    return FLINCH_OK;
-}
-
-static flinch_status read_text(const json_t *value, const field *row, void *into, flinch_error *error) {
-    const char *text = json_string_value(value);
-    if (!text && !(row->nullable && json_is_null(value)))
-        return FAIL(error, FLINCH_BAD_FILE, ".%s: must be a string%s", row->key, row->nullable ? " or null" : "");
-    if (row->type == FIELD_TEXT) {
-        *(const char **)into = text;
-        return FLINCH_OK;
-    }
-    spelling search = {.wanted = text ? text : ""};
-    for (int i = 0; row->choices(i); i++) {
-        if (strcmp(row->choices(i), search.wanted) == 0) {
-            memcpy(into, &i, sizeof i);
-            return FLINCH_OK;
-        }
-        spelling_offer(&search, row->choices(i));
-    }
-    return FAIL(error, FLINCH_BAD_FILE, ".%s: unknown value \"%.100s\"; the nearest is \"%s\"", row->key, search.wanted, search.nearest);
-}
-
-static flinch_status read_scalar(const json_t *value, const field *row, void *into, flinch_error *error) {
-    double number;
-    TRY(read_number(value, row, &number, error));
-    if (row->type == FIELD_INT)
-        *(int32_t *)into = (int32_t)number;
-    else if (row->type == FIELD_FLOAT)
-        *(float *)into = (float)number;
+    else if (count == 3)
+        *(quat *)into = rotation_of_degrees(v);
     else
-        *(double *)into = number;
-    return FLINCH_OK;
+        read_quaternion(at, quat_of(v.x, v.y, v.z, (float)n[3]), into);
 }
 
-flinch_status field_read(const json_t *object, const field *row, void *into, flinch_error *error) {
-    if (!json_is_object(object))
-        return FAIL(error, FLINCH_BAD_FILE, ": must be an object, in { }");
-    const json_t *value = json_object_get(object, row->key);
-    if (!value)
-        return row->required ? FAIL(error, FLINCH_BAD_FILE, ": the key \"%s\" is missing", row->key) : FLINCH_OK;
+static void read_choice(node at, const field *row, void *into) {
+    const char *names[MOST_NAMES + 1] = {0};
+    for (int i = 0; i < MOST_NAMES; i++)
+        names[i] = row->choices(i);
+    int32_t choice;
+    if (node_choice(at, names, &choice))
+        memcpy(into, &choice, sizeof choice);
+}
+
+void field_read(const node *object, const field *row, void *into) {
+    node at = node_member(object, row->key);
+    if (!node_present(row->required ? node_required(at) : at) || (row->nullable && json_is_null(at.value)))
+        return;
     into = (char *)into + row->offset;
+    double number;
     switch (row->type) {
     case FIELD_OTHER:
-        return FLINCH_OK;
+        break;
     case FIELD_BOOL:
-        *(bool *)into = json_is_true(value);
-        return json_is_boolean(value) ? FLINCH_OK : FAIL(error, FLINCH_BAD_FILE, ".%s: must be true or false", row->key);
+        node_bool(at, into);
+        break;
     case FIELD_INT:
+        node_int(at, (int32_t)row->low, (int32_t)row->high, into);
+        break;
     case FIELD_FLOAT:
+        if (read_number(at, row, &number))
+            *(float *)into = (float)number;
+        break;
     case FIELD_DOUBLE:
-        return read_scalar(value, row, into, error);
+        read_number(at, row, into);
+        break;
     case FIELD_TEXT:
+        node_string(at, into);
+        break;
     case FIELD_CHOICE:
-        return read_text(value, row, into, error);
+        read_choice(at, row, into);
+        break;
     default:
-        return read_vector(value, row, into, error);
+        read_vector(at, row, into);
     }
 }
 
-static bool has_key(const field *table, const char *key) {
-    for (; table && table->key; table++)
-        if (strcmp(table->key, key) == 0)
-            return true;
-    return false;
+void fields_read(const node *object, const field *table, const field *more, void *into) {
+    const field *tables[] = {table, more}, *rows[MOST_NAMES];
+    const char *keys[MOST_NAMES + 1] = {0};
+    int count = 0;
+    for (int i = 0; i < COUNT_OF(tables); i++)
+        for (const field *row = tables[i]; row && row->key && count < MOST_NAMES; row++, count++) {
+            rows[count] = row;
+            keys[count] = row->key;
+        }
+    if (node_object(*object, keys))
+        for (int i = 0; i < count; i++)
+            field_read(object, rows[i], into);
 }
 
-flinch_status fields_read(json_t *object, const field *table, const field *more, void *into, flinch_error *error) {
-    const field *tables[] = {table, more};
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-        spelling search = {.wanted = json_object_iter_key(at)};
-        if (has_key(table, search.wanted) || has_key(more, search.wanted))
-            continue;
-        for (int i = 0; i < 2; i++)
-            for (const field *row = tables[i]; row && row->key; row++)
-                spelling_offer(&search, row->key);
-        return FAIL(error, FLINCH_BAD_FILE, ": unknown key \"%.100s\"; the nearest is \"%s\"", search.wanted, search.nearest);
-    }
-    for (int i = 0; i < 2; i++)
-        for (const field *row = tables[i]; row && row->key; row++)
-            TRY(field_read(object, row, into, error));
-    return FLINCH_OK;
-}
-
-/* With the fewest digits that read back as the same float, so that 0.1 is not written as 0.100000001. */
+/* JSON has no infinity, but a number too large for a float reads back as one. */
 static json_t *float_json(float value) {
-    char text[32];
-    for (int digits = 6; digits <= 9; digits++) {
-        (void)snprintf(text, sizeof text, "%.*g", digits, (double)value);
-        if ((float)strtod(text, NULL) == value)
-            break;
-    }
-    return number_json(strtod(text, NULL));
+    return number_json(isinf(value) ? copysign(DBL_MAX, (double)value) : shortest_for_float(value, 1));
 }
 
 static json_t *floats_json(const float *values, int count) {
@@ -154,7 +125,11 @@ static json_t *floats_json(const float *values, int count) {
     return list;
 }
 
-static json_t *field_json(const field *row, const void *owner) {
+static json_t *scale_json(const float *scale) {
+    return scale[0] == scale[1] && scale[1] == scale[2] ? float_json(*scale) : floats_json(scale, 3);
+}
+
+json_t *field_json(const field *row, const void *owner) {
     const void *from = (const char *)owner + row->offset;
     switch (row->type) {
     case FIELD_BOOL:
@@ -171,6 +146,8 @@ static json_t *field_json(const field *row, const void *owner) {
         return json_string(row->choices(*(const int *)from));
     case FIELD_POINT:
         return point_json(*(const dvec3 *)from);
+    case FIELD_SCALE:
+        return scale_json(from);
     default:
         return floats_json(from, row->type == FIELD_ROTATION ? 4 : 3);
     }
@@ -181,7 +158,8 @@ bool fields_write(json_t *object, const field *table, const void *from, const vo
         if (row->type == FIELD_OTHER)
             continue;
         json_t *value = field_json(row, from), *usual = field_json(row, defaults);
-        bool written = (!row->required && json_equal(value, usual)) || json_object_set(object, row->key, value) == 0;
+        bool written =
+            (!row->required && json_equal(value, usual)) || json_object_set(object, row->key, value) == 0;
         json_decref(value);
         json_decref(usual);
         if (!written)

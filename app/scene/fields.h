@@ -4,7 +4,7 @@
 
 #include "scene/scene.h"
 
-#include <jansson.h>
+#include "json/reading.h"
 
 typedef enum field_type {
     FIELD_OTHER, /* a known key that the caller handles */
@@ -24,22 +24,25 @@ typedef enum field_type {
 /* A table ends with a NULL key. */
 typedef struct field {
     const char *key;
+    const char *help; /* for the schema */
     field_type type;
     size_t offset;
     double low, high; /* of a number or of each component; equal for no bounds */
     bool required;
-    bool nullable;                    /* text only */
+    bool nullable;                     /* null is allowed, and keeps the default */
     const char *(*choices)(int value); /* NULL past the last */
 } field;
 
 extern const field scene_fields[], obstacle_fields[], character_fields[], action_fields[];
-/* The keys that an action has beside action_fields. */
+/* The keys that an action has beside action_fields, and what it does. */
 const field *verb_fields(scene_verb verb);
+const char *verb_help(scene_verb verb);
 
-/* Reads the keys of `table` and of `more`, which may be NULL, and refuses any other. A message starts with the
- * key at fault, or with a colon, to follow the name of the object. */
-flinch_status fields_read(json_t *object, const field *table, const field *more, void *into, flinch_error *error);
-flinch_status field_read(const json_t *object, const field *row, void *into, flinch_error *error);
+/* Reads the keys of `table` and of `more`, which may be NULL, and refuses any other. */
+void fields_read(const node *object, const field *table, const field *more, void *into);
+void field_read(const node *object, const field *row, void *into);
+
+json_t *field_json(const field *row, const void *owner);
 /* Adds the keys that are required or differ from `defaults`. Returns false if it could not. */
 bool fields_write(json_t *object, const field *table, const void *from, const void *defaults);
 

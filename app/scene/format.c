@@ -1,4 +1,4 @@
-/* The keys of a scene file. A test holds schemas/scene.schema.json to these tables.
+/* The keys of a scene file. The reader, the writer and the schema all come from these tables.
  * The values of montage commands and dent signals have no bounds here: they are the runtime's to refuse. */
 #include "base/memory.h"
 #include "scene/fields.h"
@@ -26,173 +26,197 @@ static const char *mode_choice(int value) {
 }
 
 const field scene_fields[] = {
-    {.key = "$schema"},
-    {.key = "version"},
-    {"duration", FIELD_DOUBLE, SCENE(duration), 0, SCENE_MAX_SECONDS, .required = true},
-    {"step", FIELD_DOUBLE, SCENE(step), .low = 1e-5, .high = 60},
-    {"ground", FIELD_BOOL, .offset = SCENE(ground)},
-    {"floor_limit", FIELD_DOUBLE, SCENE(floor_limit), .low = -FAR, .high = FAR},
-    {.key = "obstacles"},
-    {"characters", .required = true},
-    {.key = "actions"},
+    {"$schema", .help = "For editors"},
+    {"version", .help = "Of the format"},
+    {"duration", "Seconds", FIELD_DOUBLE, SCENE(duration), 0, SCENE_MAX_SECONDS, .required = true},
+    {"step", "The frame time, not the physics tick", FIELD_DOUBLE, SCENE(step), 1e-5, .high = 60},
+    {"ground", "Whether the plane y = 0 is there", FIELD_BOOL, .offset = SCENE(ground)},
+    {"floor_limit", "A body below this height is out of the world", FIELD_DOUBLE, SCENE(floor_limit), -FAR,
+     .high = FAR},
+    {"obstacles", .help = "Boxes"},
+    {"characters", "The cast", .required = true},
+    {"actions", .help = "In any order; those with one time run in the file's"},
     {0}};
 
 const field obstacle_fields[] = {
-    {"center", FIELD_POINT, BOX(center), -FAR, FAR, .required = true},
-    {"size", FIELD_VECTOR, BOX(size), 1e-3, 1e5, .required = true},
-    {"rotation", FIELD_ROTATION, BOX(rotation), .low = -3600, .high = 3600},
-    {"velocity", FIELD_VECTOR, BOX(velocity), .low = -FAST, .high = FAST},
+    {"center", "At time 0", FIELD_POINT, BOX(center), -FAR, FAR, .required = true},
+    {"size", "Whole lengths", FIELD_VECTOR, BOX(size), 1e-3, 1e5, .required = true},
+    {"rotation", "Degrees about X, then Y, then Z; or a quaternion, x y z w", FIELD_ROTATION, BOX(rotation),
+     -3600, .high = 3600},
+    {"velocity", "Makes it a moving platform", FIELD_VECTOR, BOX(velocity), -FAST, .high = FAST},
     {0}};
 
 const field character_fields[] = {
-    {"name", FIELD_TEXT, .offset = CHARACTER(name)},
-    {.key = "model"},
-    {.key = "clips_from"},
-    {.key = "profile"},
-    {.key = "clip"},
-    {"position", FIELD_POINT, CHARACTER(position), .low = -FAR, .high = FAR},
-    {"heading", FIELD_FLOAT, CHARACTER(heading), .low = -1e6, .high = 1e6},
-    {"scale", FIELD_SCALE, CHARACTER(scale), .low = -1e4, .high = 1e4},
+    {"name", "For actions and events", FIELD_TEXT, .offset = CHARACTER(name)},
+    {"model", .help = "A glTF, GLB, VRM or FBX file; left out, the mannequin"},
+    {"clips_from", .help = "Further files of clips"},
+    {"profile", .help = "A profile, or the path of one"},
+    {"clip", .help = "The base pose, by name or index; null is the rest pose; left out, the idle"},
+    {"position", "Of the root", FIELD_POINT, CHARACTER(position), -FAR, .high = FAR},
+    {"heading", "Degrees about Y; 0 faces +Z", FIELD_FLOAT, CHARACTER(heading), -1e6, .high = 1e6},
+    {"scale", "One number or three; a negative one mirrors", FIELD_SCALE, CHARACTER(scale), -1e4,
+     .high = 1e4},
     {0}};
 
+/* The verb is first, since it says which other keys there are. */
 const field action_fields[] = {
-    {"at", FIELD_DOUBLE, ACTION(at), 0, SCENE_MAX_SECONDS, .required = true},
-    {"do", FIELD_CHOICE, ACTION(verb), .required = true, .choices = verb_choice},
-    {.key = "character"},
+    {"do", "The action", FIELD_CHOICE, ACTION(verb), .required = true, .choices = verb_choice},
+    {"at", "Seconds from the start", FIELD_DOUBLE, ACTION(at), 0, SCENE_MAX_SECONDS, .required = true},
+    {"character", .help = "A name; left out, the first character"},
     {0}};
 
-#define MONTAGE_FIELD {"montage", FIELD_TEXT, ACTION(montage), .required = true}
-#define BLEND_FIELD {"blend", FIELD_DOUBLE, .offset = ACTION(as.montage.blend)}
+// clang-format off
+#define MONTAGE_FIELD {"montage", "Its name", FIELD_TEXT, ACTION(montage), .required = true}
+#define BLEND_FIELD(help) {"blend", help, FIELD_DOUBLE, .offset = ACTION(as.montage.blend)}
+#define SECTION_FIELD {"section", "Its name", FIELD_TEXT, ACTION(as.montage.section), .required = true}
+// clang-format on
 
 static const field play_fields[] = {
     MONTAGE_FIELD,
-    BLEND_FIELD,
-    {"rate", FIELD_DOUBLE, .offset = ACTION(as.montage.rate)},
-    {"section", FIELD_TEXT, ACTION(as.montage.section), .nullable = true},
-    {"position", FIELD_DOUBLE, .offset = ACTION(as.montage.position)},
-    {"stop_group", FIELD_BOOL, .offset = ACTION(as.montage.stop_group)},
+    {"rate", "A negative one plays backwards", FIELD_DOUBLE, .offset = ACTION(as.montage.rate)},
+    {"section", "Where to start", FIELD_TEXT, ACTION(as.montage.section), .nullable = true},
+    {"position", "Where to start, in the montage's seconds", FIELD_DOUBLE,
+     .offset = ACTION(as.montage.position)},
+    BLEND_FIELD("Seconds; left out, the montage's blend_in"),
+    {"stop_group", "Interrupts the montages of its slot group", FIELD_BOOL,
+     .offset = ACTION(as.montage.stop_group)},
     {0}};
 
-static const field stop_fields[] = {MONTAGE_FIELD, BLEND_FIELD, {0}};
+static const field stop_fields[] = {
+    MONTAGE_FIELD, BLEND_FIELD("Seconds; left out, the montage's blend_out"), {0}};
 
 static const field pause_fields[] = {MONTAGE_FIELD, {0}};
 
-static const field rate_fields[] = {MONTAGE_FIELD, {"rate", FIELD_DOUBLE, ACTION(as.montage.rate), .required = true}, {0}};
-
-static const field jump_fields[] = {
-    MONTAGE_FIELD, BLEND_FIELD, {"section", FIELD_TEXT, ACTION(as.montage.section), .required = true}, {0}};
-
-static const field link_fields[] = {
+static const field rate_fields[] = {
     MONTAGE_FIELD,
-    {"section", FIELD_TEXT, ACTION(as.montage.section), .required = true},
-    {"next", FIELD_TEXT, ACTION(as.montage.next), .nullable = true},
+    {"rate", "Replaces the play rate", FIELD_DOUBLE, ACTION(as.montage.rate), .required = true},
     {0}};
 
+static const field jump_fields[] = {MONTAGE_FIELD, SECTION_FIELD, BLEND_FIELD("Seconds"), {0}};
+
+static const field link_fields[] = {MONTAGE_FIELD,
+                                    SECTION_FIELD,
+                                    {"next", "The section after it; null ends the montage", FIELD_TEXT,
+                                     ACTION(as.montage.next), .nullable = true},
+                                    {0}};
+
 static const field dent_fields[] = {
-    {"region", FIELD_TEXT, ACTION(as.dent.region), .required = true},
-    {"point", FIELD_POINT, .offset = ACTION(as.dent.point)},
-    {"normal", FIELD_DIRECTION, .offset = SIGNAL(normal)},
-    {"joint", FIELD_TEXT, ACTION(joint), .nullable = true},
-    {"slot", FIELD_TEXT, SIGNAL(slot), .nullable = true},
-    {"magnitude", FIELD_FLOAT, .offset = SIGNAL(magnitude)},
-    {"blend_weight", FIELD_FLOAT, .offset = SIGNAL(blend_weight)},
-    {"priority", FIELD_INT, SIGNAL(priority), .low = INT32_MIN, .high = INT32_MAX},
-    {"mode", FIELD_CHOICE, SIGNAL(response.mode), .choices = mode_choice},
-    {"dent_strength", FIELD_FLOAT, .offset = SIGNAL(response.dent_strength)},
-    {"ring_strength", FIELD_FLOAT, .offset = SIGNAL(response.ring_strength)},
-    {"radius_scale", FIELD_FLOAT, .offset = SIGNAL(response.radius_scale)},
-    {"attack", FIELD_FLOAT, .offset = SIGNAL(response.attack)},
-    {"hold", FIELD_FLOAT, .offset = SIGNAL(response.hold)},
-    {"release", FIELD_FLOAT, .offset = SIGNAL(response.release)},
+    {"region", "Its name", FIELD_TEXT, ACTION(as.dent.region), .required = true},
+    {"point", "In the world", FIELD_POINT, ACTION(as.dent.point), .nullable = true},
+    {"normal", "Outward", FIELD_DIRECTION, SIGNAL(normal), .nullable = true},
+    {"joint", "The contact follows it", FIELD_TEXT, ACTION(joint), .nullable = true},
+    {"slot", "Takes over the live contact of this name", FIELD_TEXT, SIGNAL(slot), .nullable = true},
+    {"magnitude", "Above 0; over 1 only ranks higher", FIELD_FLOAT, .offset = SIGNAL(magnitude)},
+    {"blend_weight", "Above 0", FIELD_FLOAT, .offset = SIGNAL(blend_weight)},
+    {"priority", "Decides who stays in a full region", FIELD_INT, SIGNAL(priority), INT32_MIN,
+     .high = INT32_MAX},
+    {"mode", "Only a pulse is accepted", FIELD_CHOICE, SIGNAL(response.mode), .choices = mode_choice},
+    {"dent_strength", "0 to 2", FIELD_FLOAT, .offset = SIGNAL(response.dent_strength)},
+    {"ring_strength", "0 to 2", FIELD_FLOAT, .offset = SIGNAL(response.ring_strength)},
+    {"radius_scale", "0.25 to 2", FIELD_FLOAT, .offset = SIGNAL(response.radius_scale)},
+    {"attack", "Seconds", FIELD_FLOAT, .offset = SIGNAL(response.attack)},
+    {"hold", "Seconds", FIELD_FLOAT, .offset = SIGNAL(response.hold)},
+    {"release", "Seconds", FIELD_FLOAT, .offset = SIGNAL(response.release)},
     {0}};
 
 static const field hit_fields[] = {
-    {"joint", FIELD_TEXT, ACTION(joint), .nullable = true},
-    {"point", FIELD_POINT, ACTION(as.hit.point), .low = -FAR, .high = FAR},
-    {"direction", FIELD_DIRECTION, ACTION(as.hit.direction), .required = true},
-    {"impulse", FIELD_FLOAT, ACTION(as.hit.impulse), 0, 1e12, .required = true},
-    {"normal", FIELD_DIRECTION, .offset = ACTION(as.hit.normal)},
-    {"montage", FIELD_TEXT, ACTION(montage), .nullable = true},
-    {"tier", FIELD_CHOICE, ACTION(as.hit.tier), .choices = tier_choice},
-    {"max_tier", FIELD_CHOICE, ACTION(as.hit.max_tier), .choices = tier_choice},
-    {"hit_stop", FIELD_FLOAT, ACTION(as.hit.hit_stop), .high = 3600},
-    {"dent", FIELD_BOOL, .offset = ACTION(as.hit.dent)},
-    {"animation", FIELD_BOOL, .offset = ACTION(as.hit.animation)},
-    {"physics", FIELD_BOOL, .offset = ACTION(as.hit.physics)},
+    {"joint", "A joint or a role to aim at", FIELD_TEXT, ACTION(joint), .nullable = true},
+    {"point", "On or near the skin", FIELD_POINT, ACTION(as.hit.point), -FAR, .high = FAR},
+    {"direction", "The way that the blow travels", FIELD_DIRECTION, ACTION(as.hit.direction),
+     .required = true},
+    {"impulse", "N s", FIELD_FLOAT, ACTION(as.hit.impulse), 0, 1e12, .required = true},
+    {"normal", "Of the skin, outward", FIELD_DIRECTION, .offset = ACTION(as.hit.normal)},
+    {"montage", "Played in place of the rig's reaction", FIELD_TEXT, ACTION(montage), .nullable = true},
+    {"tier", "Forces this tier", FIELD_CHOICE, ACTION(as.hit.tier), .choices = tier_choice},
+    {"max_tier", "The highest tier allowed", FIELD_CHOICE, ACTION(as.hit.max_tier), .choices = tier_choice},
+    {"hit_stop", "Freezes the character for so many seconds", FIELD_FLOAT, ACTION(as.hit.hit_stop),
+     .high = 3600},
+    {"dent", "Dents the skin", FIELD_BOOL, .offset = ACTION(as.hit.dent)},
+    {"animation", "Plays a reaction", FIELD_BOOL, .offset = ACTION(as.hit.animation)},
+    {"physics", "Moves the bodies", FIELD_BOOL, .offset = ACTION(as.hit.physics)},
     {0}};
 
 static const field blast_fields[] = {
-    {"center", FIELD_POINT, ACTION(as.blast.center), -FAR, FAR, .required = true},
-    {"radius", FIELD_FLOAT, ACTION(as.blast.radius), 1e-3, 1e6, .required = true},
-    {"impulse", FIELD_FLOAT, ACTION(as.blast.impulse), 0, 1e12, .required = true},
-    {"lift", FIELD_FLOAT, ACTION(as.blast.lift), .high = 100},
-    {"occluded", FIELD_BOOL, .offset = ACTION(as.blast.occluded)},
-    {"max_tier", FIELD_CHOICE, ACTION(as.blast.max_tier), .choices = tier_choice},
+    {"center", "In the world", FIELD_POINT, ACTION(as.blast.center), -FAR, FAR, .required = true},
+    {"radius", "Where the impulse falls to 0", FIELD_FLOAT, ACTION(as.blast.radius), 1e-3, 1e6,
+     .required = true},
+    {"impulse", "N s, at the centre", FIELD_FLOAT, ACTION(as.blast.impulse), 0, 1e12, .required = true},
+    {"lift", "Tilts each blow upward; 1 is 45 degrees", FIELD_FLOAT, ACTION(as.blast.lift), .high = 100},
+    {"occluded", "Obstacles shield", FIELD_BOOL, .offset = ACTION(as.blast.occluded)},
+    {"max_tier", "The highest tier allowed", FIELD_CHOICE, ACTION(as.blast.max_tier), .choices = tier_choice},
     {0}};
 
 /* A recover takes the last three. */
 static const field ragdoll_fields[] = {
-    {"weight", FIELD_FLOAT, ACTION(as.ragdoll.weight), .high = 1},
-    {"drive", FIELD_FLOAT, ACTION(as.ragdoll.drive.strength), .high = 10},
-    {"below", FIELD_TEXT, ACTION(joint), .nullable = true},
-    {"include_self", FIELD_BOOL, .offset = ACTION(as.ragdoll.bodies.include_self)},
-    {"speed", FIELD_FLOAT, ACTION(as.ragdoll.speed), .low = -1e9, .high = 1e9},
+    {"weight", "0 shows animation, 1 physics", FIELD_FLOAT, ACTION(as.ragdoll.weight), .high = 1},
+    {"drive", "Toward the animation: 0 is limp, 1 firm", FIELD_FLOAT, ACTION(as.ragdoll.drive.strength),
+     .high = 10},
+    {"below", "A joint or a role; left out, the whole body", FIELD_TEXT, ACTION(joint), .nullable = true},
+    {"include_self", "With that joint's own body", FIELD_BOOL,
+     .offset = ACTION(as.ragdoll.bodies.include_self)},
+    {"speed", "Of the transition; 0 is instant", FIELD_FLOAT, ACTION(as.ragdoll.speed), -1e9, .high = 1e9},
     {0}};
 
 static const field pull_fields[] = {
-    {"joint", FIELD_TEXT, ACTION(joint), .required = true},
-    {"point", FIELD_POINT, ACTION(as.pull), -FAR, FAR, .required = true},
+    {"joint", "A joint or a role", FIELD_TEXT, ACTION(joint), .required = true},
+    {"point", "Where to", FIELD_POINT, ACTION(as.pull), -FAR, FAR, .required = true},
     {0}};
 
 static const field kill_fields[] = {
-    {"montage", FIELD_TEXT, ACTION(montage), .nullable = true},
-    {"delay", FIELD_FLOAT, ACTION(as.kill.delay), .low = -1, .high = 3600},
-    {"fade", FIELD_FLOAT, ACTION(as.kill.fade), .high = 3600},
+    {"montage", "A death to play first", FIELD_TEXT, ACTION(montage), .nullable = true},
+    {"delay", "Seconds until the body is let go; -1 is half the montage", FIELD_FLOAT, ACTION(as.kill.delay),
+     -1, .high = 3600},
+    {"fade", "Seconds for the drive to die away", FIELD_FLOAT, ACTION(as.kill.fade), .high = 3600},
     {0}};
 
 static const field move_fields[] = {
-    {"velocity", FIELD_VECTOR, ACTION(as.move.velocity), .low = -FAST, .high = FAST},
-    {"heading", FIELD_FLOAT, ACTION(as.move.heading), .low = -1e6, .high = 1e6},
+    {"velocity", "Kept until the next move; its y is a jump", FIELD_VECTOR, ACTION(as.move.velocity), -FAST,
+     .high = FAST},
+    {"heading", "Degrees about Y; 0 faces +Z", FIELD_FLOAT, ACTION(as.move.heading), -1e6, .high = 1e6},
     {0}};
 
 static const field clip_fields[] = {
-    {"clip", FIELD_TEXT, ACTION(as.clip.name), .required = true, .nullable = true},
-    {"rate", FIELD_FLOAT, ACTION(as.clip.rate), .low = -100, .high = 100},
-    {"blend", FIELD_FLOAT, ACTION(as.clip.blend), .high = 3600},
+    {"clip", "Its name; null is the rest pose", FIELD_TEXT, ACTION(as.clip.name), .required = true,
+     .nullable = true},
+    {"rate", "A negative one plays backwards", FIELD_FLOAT, ACTION(as.clip.rate), -100, .high = 100},
+    {"blend", "Seconds", FIELD_FLOAT, ACTION(as.clip.blend), .high = 3600},
     {0}};
 
 static const field time_scale_fields[] = {
-    {"scale", FIELD_FLOAT, ACTION(as.time_scale), 0, SCENE_MAX_TIME_SCALE, .required = true}, {0}};
+    {"scale", "0 is hit-stop", FIELD_FLOAT, ACTION(as.time_scale), 0, SCENE_MAX_TIME_SCALE, .required = true},
+    {0}};
 
-static const field probe_fields[] = {{"vertices", FIELD_BOOL, .offset = ACTION(as.vertices)}, {0}};
+static const field probe_fields[] = {
+    {"vertices", "With every position and normal", FIELD_BOOL, .offset = ACTION(as.vertices)}, {0}};
 
 static const field no_fields[] = {{0}};
 
 static const struct {
     const char *name;
     const field *fields;
+    const char *help;
 } verbs[SCENE_VERB_COUNT] = {
-    [SCENE_PLAY] = {"play", play_fields},
-    [SCENE_STOP] = {"stop", stop_fields},
-    [SCENE_PAUSE] = {"pause", pause_fields},
-    [SCENE_RESUME] = {"resume", pause_fields},
-    [SCENE_RATE] = {"rate", rate_fields},
-    [SCENE_JUMP] = {"jump", jump_fields},
-    [SCENE_LINK] = {"link", link_fields},
-    [SCENE_DENT] = {"dent", dent_fields},
-    [SCENE_HIT] = {"hit", hit_fields},
-    [SCENE_BLAST] = {"blast", blast_fields},
-    [SCENE_RAGDOLL] = {"ragdoll", ragdoll_fields},
-    [SCENE_RECOVER] = {"recover", ragdoll_fields + 2},
-    [SCENE_PULL] = {"pull", pull_fields},
-    [SCENE_LET_GO] = {"let_go", no_fields},
-    [SCENE_GET_UP] = {"get_up", no_fields},
-    [SCENE_KILL] = {"kill", kill_fields},
-    [SCENE_RESET] = {"reset", no_fields},
-    [SCENE_MOVE] = {"move", move_fields},
-    [SCENE_CLIP] = {"clip", clip_fields},
-    [SCENE_TIME_SCALE] = {"time_scale", time_scale_fields},
-    [SCENE_PROBE] = {"probe", probe_fields},
+    [SCENE_PLAY] = {"play", play_fields, "Plays a montage"},
+    [SCENE_STOP] = {"stop", stop_fields, "Interrupts a montage"},
+    [SCENE_PAUSE] = {"pause", pause_fields, "Pauses a montage"},
+    [SCENE_RESUME] = {"resume", pause_fields, "Resumes a montage"},
+    [SCENE_RATE] = {"rate", rate_fields, "Sets a montage's play rate"},
+    [SCENE_JUMP] = {"jump", jump_fields, "Jumps to a montage's section"},
+    [SCENE_LINK] = {"link", link_fields, "Sets the section that follows another"},
+    [SCENE_DENT] = {"dent", dent_fields, "Sends a dent signal"},
+    [SCENE_HIT] = {"hit", hit_fields, "Hits the character, at a point or toward a joint"},
+    [SCENE_BLAST] = {"blast", blast_fields, "Hits every character in reach"},
+    [SCENE_RAGDOLL] = {"ragdoll", ragdoll_fields, "Simulates bodies until a recover or a get_up"},
+    [SCENE_RECOVER] = {"recover", ragdoll_fields + 2, "Blends bodies back to animation"},
+    [SCENE_PULL] = {"pull", pull_fields, "Drags a joint's body until a let_go"},
+    [SCENE_LET_GO] = {"let_go", no_fields, "Ends a pull"},
+    [SCENE_GET_UP] = {"get_up", no_fields, "Gets up, once settled and with room"},
+    [SCENE_KILL] = {"kill", kill_fields, "Goes slack and stays down"},
+    [SCENE_RESET] = {"reset", no_fields, "Respawns where the character started"},
+    [SCENE_MOVE] = {"move", move_fields, "Moves the root as a game's controller would"},
+    [SCENE_CLIP] = {"clip", clip_fields, "Changes the base clip"},
+    [SCENE_TIME_SCALE] = {"time_scale", time_scale_fields, "Slows or hastens the whole world"},
+    [SCENE_PROBE] = {"probe", probe_fields, "Reports the character's pose, skin and contacts"},
 };
 
 const char *scene_verb_name(scene_verb verb) {
@@ -201,4 +225,8 @@ const char *scene_verb_name(scene_verb verb) {
 
 const field *verb_fields(scene_verb verb) {
     return verbs[verb].fields;
+}
+
+const char *verb_help(scene_verb verb) {
+    return verbs[verb].help;
 }

@@ -9,6 +9,10 @@ scene scene_default(void) {
     return (scene){.step = 1.0 / 60, .ground = true, .floor_limit = flinch_default_world_def().floor_limit};
 }
 
+flinch_box scene_default_obstacle(void) {
+    return (flinch_box){.rotation = quat_identity()};
+}
+
 scene_character scene_default_character(const char *name) {
     return (scene_character){.name = name, .scale = v3(1, 1, 1), .clip = SCENE_IDLE};
 }

@@ -113,6 +113,7 @@ typedef struct scene {
 } scene;
 
 scene scene_default(void);
+flinch_box scene_default_obstacle(void);
 scene_character scene_default_character(const char *name);
 scene_action scene_default_action(scene_verb verb, double at);
 /* "play", "get_up" and so on. */
@@ -133,6 +134,9 @@ flinch_status scene_parse(const char *text, size_t size, const char *path, scene
                           flinch_error *error);
 /* Only for a scene from those two. Destroy its runners first. */
 void scene_destroy(scene *loaded);
+
+/* The JSON Schema of what scene_load reads, for free(); NULL if memory ran out. */
+char *scene_schema(void);
 
 /* Writes the whole file or nothing, with paths made relative to it. */
 flinch_status scene_write(const scene *written, const char *path, flinch_error *error);

@@ -4,9 +4,10 @@
 
 #include "base/memory.h"
 #include "scene/model_file.h"
+#include "scene/names.h"
 #include "scene/scene.h"
 
-#include <jansson.h>
+#include "json/reading.h"
 
 /* What one character was the first to need. */
 typedef struct cast_assets {
@@ -16,7 +17,6 @@ typedef struct cast_assets {
 } cast_assets;
 
 typedef struct scene_cast {
-    const char *scene_path;
     arena *memory;
     scene_character *characters;
     cast_assets *assets; /* one for each character */
@@ -25,12 +25,13 @@ typedef struct scene_cast {
     json_t *sources; /* the first character with a model, or with a model and a profile */
 } scene_cast;
 
-/* Reads one more character. Messages are as those of fields_read. */
-flinch_status cast_read(scene_cast *cast, json_t *object, flinch_error *error);
-flinch_status cast_find(const scene_cast *cast, const char *name, int32_t *character, flinch_error *error);
+/* Reads one more character. */
+void cast_read(scene_cast *cast, const node *object);
+/* The index of the character that `name` names; 0 if it is absent. */
+int32_t cast_find(const scene_cast *cast, node name);
 void cast_free(scene_cast *cast);
 
-/* Puts `place` before the message of a failure. */
-flinch_status failed_at(flinch_status status, const char *place, flinch_error *error);
+/* The index of what `name` names in the rig; FLINCH_NONE if it is absent, null or refused. */
+int32_t cast_find_name(const flinch_rig *rig, name_kind kind, node name);
 
 #endif

@@ -3,10 +3,9 @@
 #include "base/maths.h"
 #include "scene/fields.h"
 #include "scene/inputs.h"
-#include "scene/names.h"
 #include "scene/scene_cast.h"
 
-#include <errno.h>
+#define NOT_A_SCENE "this is a model, not a scene; try flinch demo or flinch inspect"
 
 typedef struct loaded_scene {
     scene view;
@@ -17,68 +16,55 @@ typedef struct loaded_scene {
     arena memory;
 } loaded_scene;
 
-typedef flinch_status item_reader(loaded_scene *loaded, json_t *item, flinch_error *error);
-
-static flinch_status read_obstacle(loaded_scene *loaded, json_t *item, flinch_error *error) {
-    flinch_box *box = &loaded->obstacles[loaded->view.obstacle_count++];
-    box->rotation = quat_identity();
-    return fields_read(item, obstacle_fields, NULL, box, error);
-}
-
-static flinch_status read_character(loaded_scene *loaded, json_t *item, flinch_error *error) {
-    loaded->view.character_count++;
-    return cast_read(&loaded->cast, item, error);
-}
-
 /* The names in a montage command or a dent signal are left to the runtime, which refuses them. */
-static flinch_status check_names(const flinch_rig *rig, const scene_action *action, flinch_error *error) {
-    int32_t index;
+static void check_names(const flinch_rig *rig, const node *item, const scene_action *action) {
     if (action->verb <= SCENE_DENT)
-        return FLINCH_OK;
-    bool below = action->verb == SCENE_RAGDOLL || action->verb == SCENE_RECOVER;
-    TRY(failed_at(name_find(rig, NAME_JOINT, action->joint, &index, error),
-                  below ? ".below: " : ".joint: ", error));
-    TRY(failed_at(name_find(rig, NAME_MONTAGE, action->montage, &index, error), ".montage: ", error));
-    if (action->verb == SCENE_CLIP)
-        TRY(failed_at(name_find(rig, NAME_CLIP, action->as.clip.name, &index, error), ".clip: ", error));
+        return;
+    cast_find_name(rig, NAME_JOINT, node_member(item, "joint"));
+    cast_find_name(rig, NAME_JOINT, node_member(item, "below"));
+    cast_find_name(rig, NAME_MONTAGE, node_member(item, "montage"));
+    cast_find_name(rig, NAME_CLIP, node_member(item, "clip"));
     if (action->verb == SCENE_HIT && !action->joint && !dv3_finite(action->as.hit.point))
-        return FAIL(error, FLINCH_BAD_FILE, ": a hit needs a \"point\" or a \"joint\"");
-    return FLINCH_OK;
+        node_refuse(*item, FLINCH_BAD_FILE, "a hit needs a \"point\" or a \"joint\"");
 }
 
-static flinch_status read_action(loaded_scene *loaded, json_t *item, flinch_error *error) {
-    scene_action *action = &loaded->actions[loaded->view.action_count++];
-    TRY(field_read(item, &action_fields[1], action, error));
+static void read_action(const scene_cast *cast, const node *item, scene_action *action) {
+    node_is(*item, json_is_object(item->value), "an object");
+    field_read(item, action_fields, action);
     *action = scene_default_action(action->verb, 0);
-    TRY(fields_read(item, action_fields, verb_fields(action->verb), action, error));
-    const json_t *name = json_object_get(item, "character");
-    if (name)
-        TRY(failed_at(cast_find(&loaded->cast, json_string_value(name), &action->character, error),
-                      ".character: ", error));
-    return check_names(loaded->view.characters[action->character].rig, action, error);
+    fields_read(item, action_fields, verb_fields(action->verb), action);
+    action->character = cast_find(cast, node_member(item, "character"));
+    check_names(cast->characters[action->character].rig, item, action);
 }
 
-static flinch_status make_room(loaded_scene *loaded, const char *key, size_t limit, size_t item_size,
-                               void **items, flinch_error *error) {
-    const json_t *list = json_object_get(loaded->document, key);
-    if (list && !json_is_array(list))
-        return FAIL(error, FLINCH_BAD_FILE, ".%s: must be a list, in [ ]", key);
-    if (json_array_size(list) > limit)
-        return FAIL(error, FLINCH_OVER_LIMIT, ".%s: there are %zu; the limit is %zu", key,
-                    json_array_size(list), limit);
-    *items = arena_new(&loaded->memory, json_array_size(list), item_size);
-    return *items ? FLINCH_OK : FAIL(error, FLINCH_OUT_OF_MEMORY, ": out of memory");
+/* Every list is measured before any model is loaded, so that one past its limit is refused at once. */
+static void make_room(loaded_scene *loaded, const node *root) {
+    scene *view = &loaded->view;
+    view->obstacle_count = node_list(node_member(root, "obstacles"), SCENE_MAX_OBSTACLES);
+    view->character_count = node_list(node_member(root, "characters"), SCENE_MAX_CHARACTERS);
+    view->action_count = node_list(node_member(root, "actions"), SCENE_MAX_ACTIONS);
+    if (view->character_count == 0)
+        node_refuse(node_member(root, "characters"), FLINCH_BAD_FILE, "a scene needs at least one");
+    view->obstacles = loaded->obstacles = ARENA_NEW(&loaded->memory, flinch_box, view->obstacle_count);
+    view->characters = loaded->cast.characters =
+        ARENA_NEW(&loaded->memory, scene_character, view->character_count);
+    loaded->cast.assets = ARENA_NEW(&loaded->memory, cast_assets, view->character_count);
+    loaded->actions = ARENA_NEW(&loaded->memory, scene_action, view->action_count);
+    if (loaded->memory.failed)
+        node_refuse(*root, FLINCH_OUT_OF_MEMORY, "out of memory");
 }
 
-static flinch_status read_list(loaded_scene *loaded, const char *key, item_reader *read_item,
-                               flinch_error *error) {
-    const json_t *list = json_object_get(loaded->document, key);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        flinch_status status = read_item(loaded, json_array_get(list, i), error);
-        if (status != FLINCH_OK)
-            return FAIL(error, status, ".%s[%zu]%s", key, i, error->message);
+static void read_lists(loaded_scene *loaded, const node *root) {
+    node obstacles = node_member(root, "obstacles"), characters = node_member(root, "characters");
+    node actions = node_member(root, "actions"), item;
+    for (size_t i = 0; node_present(item = node_item(&obstacles, i)); i++) {
+        loaded->obstacles[i] = scene_default_obstacle();
+        fields_read(&item, obstacle_fields, NULL, &loaded->obstacles[i]);
     }
-    return FLINCH_OK;
+    for (size_t i = 0; node_present(item = node_item(&characters, i)); i++)
+        cast_read(&loaded->cast, &item);
+    for (size_t i = 0; node_present(item = node_item(&actions, i)); i++)
+        read_action(&loaded->cast, &item, &loaded->actions[i]);
 }
 
 static int earlier(const void *left, const void *right) {
@@ -87,91 +73,59 @@ static int earlier(const void *left, const void *right) {
 }
 
 /* Actions at one time keep the file's order. */
-static flinch_status sort_actions(loaded_scene *loaded, flinch_error *error) {
+static void sort_actions(loaded_scene *loaded, const node *root) {
     int32_t count = loaded->view.action_count;
     const void **order = ARENA_NEW(&loaded->memory, const void *, count);
     scene_action *sorted = ARENA_NEW(&loaded->memory, scene_action, count);
-    if (!order || !sorted)
-        return FAIL(error, FLINCH_OUT_OF_MEMORY, ": out of memory");
+    if (!order || !sorted) {
+        node_refuse(*root, FLINCH_OUT_OF_MEMORY, "out of memory");
+        return;
+    }
     for (int32_t i = 0; i < count; i++)
         order[i] = &loaded->actions[i];
     qsort(order, (size_t)count, sizeof *order, earlier);
     for (int32_t i = 0; i < count; i++)
         sorted[i] = *(const scene_action *)order[i];
     loaded->view.actions = sorted;
-    return FLINCH_OK;
 }
 
-static flinch_status read_settings(json_t *document, scene *view, flinch_error *error) {
-    const json_t *version = json_object_get(document, "version");
-    if (json_number_value(version) > SCENE_VERSION)
-        return FAIL(error, FLINCH_UNSUPPORTED, ".version: %g needs a newer Flinch; this one reads version %d",
-                    json_number_value(version), SCENE_VERSION);
-    if (version && json_number_value(version) != SCENE_VERSION)
-        return FAIL(error, FLINCH_BAD_FILE, ".version: must be the number %d", SCENE_VERSION);
-    TRY(fields_read(document, scene_fields, NULL, view, error));
+static void read_document(loaded_scene *loaded, const node *root) {
+    scene *view = &loaded->view;
+    node_version(root, SCENE_VERSION);
+    if (json_object_get(root->value, "asset"))
+        node_refuse(*root, FLINCH_BAD_FILE, NOT_A_SCENE);
+    fields_read(root, scene_fields, NULL, view);
     if (view->duration / view->step > SCENE_MAX_FRAMES)
-        return FAIL(error, FLINCH_OVER_LIMIT,
-                    ".duration: %g s at a step of %g s is over the limit of %.0f frames", view->duration,
-                    view->step, SCENE_MAX_FRAMES);
-    return FLINCH_OK;
+        node_refuse(node_member(root, "duration"), FLINCH_OVER_LIMIT,
+                    "%g s at a step of %g s is over the limit of %.0f frames", view->duration, view->step,
+                    SCENE_MAX_FRAMES);
+    make_room(loaded, root);
+    read_lists(loaded, root);
+    if (node_present(*root))
+        sort_actions(loaded, root);
 }
 
-static flinch_status read_document(loaded_scene *loaded, flinch_error *error) {
-    TRY(read_settings(loaded->document, &loaded->view, error));
-    void *obstacles, *characters, *assets, *actions;
-    TRY(make_room(loaded, "obstacles", SCENE_MAX_OBSTACLES, sizeof(flinch_box), &obstacles, error));
-    TRY(make_room(loaded, "characters", SCENE_MAX_CHARACTERS, sizeof(scene_character), &characters, error));
-    TRY(make_room(loaded, "characters", SCENE_MAX_CHARACTERS, sizeof(cast_assets), &assets, error));
-    TRY(make_room(loaded, "actions", SCENE_MAX_ACTIONS, sizeof(scene_action), &actions, error));
-    loaded->view.obstacles = loaded->obstacles = obstacles;
-    loaded->view.characters = loaded->cast.characters = characters;
-    loaded->cast.assets = assets;
-    loaded->actions = actions;
-    TRY(read_list(loaded, "obstacles", read_obstacle, error));
-    TRY(read_list(loaded, "characters", read_character, error));
-    if (loaded->view.character_count == 0)
-        return FAIL(error, FLINCH_BAD_FILE, ".characters: a scene needs at least one");
-    TRY(read_list(loaded, "actions", read_action, error));
-    return sort_actions(loaded, error);
-}
-
-static flinch_status parse(const char *text, size_t size, const char *path, json_t **document,
-                           flinch_error *error) {
-    if (size > SCENE_MAX_BYTES)
-        return FAIL(error, FLINCH_OVER_LIMIT, "%s: the file is over the limit of %d MB", path,
-                    SCENE_MAX_BYTES >> 20);
-    if (size >= 4 && memcmp(text, "glTF", 4) == 0)
-        return FAIL(error, FLINCH_BAD_FILE,
-                    "%s: this is a model, not a scene; try flinch demo or flinch inspect", path);
-    if (size >= 4 && memchr(text, 0, 4))
-        return FAIL(error, FLINCH_BAD_FILE, "%s: not UTF-8 text; save a scene as UTF-8, not UTF-16", path);
-    size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    json_error_t fault;
-    *document = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault);
-    if (!*document)
-        return FAIL(error, FLINCH_BAD_FILE, "%s: line %d, column %d: not valid JSON: %s", path, fault.line,
-                    fault.column, fault.text);
-    return FLINCH_OK;
+static bool starts_with(const char *text, size_t size, const char *start) {
+    return size >= strlen(start) && memcmp(text, start, strlen(start)) == 0;
 }
 
 flinch_status scene_parse(const char *text, size_t size, const char *path, scene **loaded,
                           flinch_error *error) {
-    json_t *document = NULL;
-    TRY(parse(text, size, path, &document, error));
+    if (starts_with(text, size, "glTF") || starts_with(text, size, "Kaydara FBX") ||
+        starts_with(text, size, "; FBX"))
+        return FAIL(error, FLINCH_BAD_FILE, "%s: " NOT_A_SCENE, path);
     loaded_scene *made = calloc(1, sizeof *made);
-    if (!made) {
-        json_decref(document);
+    if (!made)
         return FAIL(error, FLINCH_OUT_OF_MEMORY, "%s: out of memory", path);
-    }
+    json_reader reader = {.file = path};
     made->view = scene_default();
-    made->document = document;
-    made->cast = (scene_cast){path, &made->memory, .names = json_object(), .sources = json_object()};
-    flinch_error fault;
-    flinch_status status = read_document(made, &fault);
-    if (status != FLINCH_OK) {
+    made->document = reader_parse(&reader, text, size, SCENE_MAX_BYTES);
+    made->cast = (scene_cast){&made->memory, .names = json_object(), .sources = json_object()};
+    node root = node_root(&reader, made->document);
+    read_document(made, &root);
+    if (reader_failed(&reader)) {
         scene_destroy(&made->view);
-        return FAIL(error, status, "%s: %s", path, fault.message + strspn(fault.message, ".: "));
+        return FAIL(error, reader.error.status, "%s", reader.error.message);
     }
     *loaded = &made->view;
     return FLINCH_OK;

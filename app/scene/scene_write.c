@@ -4,6 +4,7 @@
 #include "flinch/profile_file.h"
 #include "render/whole_file.h"
 #include "scene/fields.h"
+#include "json/writing.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -18,7 +19,9 @@ typedef struct writer {
 } writer;
 
 static flinch_status checked(const writer *w, bool done) {
-    return done ? FLINCH_OK : FAIL(w->error, FLINCH_CANNOT_WRITE, "%s: cannot write: a name is not UTF-8, or memory ran out", w->path);
+    return done ? FLINCH_OK
+                : FAIL(w->error, FLINCH_CANNOT_WRITE,
+                       "%s: cannot write: a name is not UTF-8, or memory ran out", w->path);
 }
 
 static flinch_status find_folder(writer *w) {
@@ -74,7 +77,8 @@ static json_t *clip_json(const scene_character *character) {
     if (character->clip == FLINCH_NONE)
         return json_null();
     const char *name = flinch_clip_name(flinch_rig_data(character->rig)->clips[character->clip]);
-    return flinch_rig_find_clip(character->rig, name) == character->clip ? json_string(name) : json_integer(character->clip);
+    return flinch_rig_find_clip(character->rig, name) == character->clip ? json_string(name)
+                                                                         : json_integer(character->clip);
 }
 
 static flinch_status put_character(const writer *w, json_t *item, const scene_character *character) {
@@ -85,13 +89,15 @@ static flinch_status put_character(const writer *w, json_t *item, const scene_ch
     if (character->clip_path_count > 0)
         TRY(put(w, item, "clips_from", json_array()));
     for (int32_t i = 0; i < character->clip_path_count; i++)
-        TRY(checked(w, json_array_append_new(json_object_get(item, "clips_from"), relative_path(w, character->clip_paths[i])) == 0));
+        TRY(checked(w, json_array_append_new(json_object_get(item, "clips_from"),
+                                             relative_path(w, character->clip_paths[i])) == 0));
     if (character->clip != SCENE_IDLE)
         TRY(put(w, item, "clip", clip_json(character)));
     return put_profile(w, item, character);
 }
 
-static flinch_status put_action(const writer *w, json_t *item, const scene *written, const scene_action *action) {
+static flinch_status put_action(const writer *w, json_t *item, const scene *written,
+                                const scene_action *action) {
     scene_action defaults = scene_default_action(action->verb, 0);
     TRY(checked(w, item && fields_write(item, action_fields, action, &defaults)));
     if (action->character > 0)
@@ -101,10 +107,11 @@ static flinch_status put_action(const writer *w, json_t *item, const scene *writ
 
 static flinch_status put_scene(const writer *w, json_t *document, const scene *written) {
     scene defaults = scene_default();
+    flinch_box usual_box = scene_default_obstacle();
     TRY(checked(w, document && fields_write(document, scene_fields, written, &defaults)));
     for (int32_t i = 0; i < written->obstacle_count; i++)
         TRY(checked(w, fields_write(new_item(document, "obstacles"), obstacle_fields, &written->obstacles[i],
-                                    &(flinch_box){.rotation = quat_identity()})));
+                                    &usual_box)));
     for (int32_t i = 0; i < written->character_count; i++)
         TRY(put_character(w, new_item(document, "characters"), &written->characters[i]));
     for (int32_t i = 0; i < written->action_count; i++)
@@ -112,14 +119,8 @@ static flinch_status put_scene(const writer *w, json_t *document, const scene *w
     return FLINCH_OK;
 }
 
-/* 15 digits write 0.1 as a person would; 17 are used only if some number needs them. */
 static bool fill(FILE *stream, const void *document) {
-    char *text = json_dumps(document, JSON_REAL_PRECISION(15));
-    json_t *again = text ? json_loads(text, 0, NULL) : NULL;
-    size_t digits = json_equal(again, document) ? 15 : 17;
-    json_decref(again);
-    free(text);
-    return json_dumpf(document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(digits)) == 0 && fputc('\n', stream) != EOF;
+    return pretty_write(stream, (json_t *)document, 0) && fputc('\n', stream) != EOF;
 }
 
 flinch_status scene_write(const scene *written, const char *path, flinch_error *error) {
