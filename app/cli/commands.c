@@ -3,6 +3,7 @@
 #include "cli/command.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 extern const cli_command bench_command;
@@ -53,6 +54,7 @@ static int dispatch(int argc, char **argv) {
 }
 
 int cli_main(int argc, char **argv) {
+    (void)signal(SIGXFSZ, SIG_IGN); /* a write past the size limit then fails, and its draft is removed */
     int status = dispatch(argc, argv);
     if (status != CLI_DONE || (fflush(stdout) == 0 && !ferror(stdout)))
         return status;

@@ -1,4 +1,5 @@
 /* flinch run: plays a scene. */
+#include "base/memory.h"
 #include "cli/picture_options.h"
 #include "cli/progress.h"
 #include "scene/baker.h"
@@ -6,6 +7,9 @@
 
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
+
+static const char *const outputs[] = {"bake", "gif", "png"};
 
 typedef struct performance {
     const cli_arguments *arguments;
@@ -13,6 +17,7 @@ typedef struct performance {
     bool json, trace;
     bool failed; /* to print */
     progress line;
+    flinch_event previous;
     recorder *pictures; /* or NULL */
     baker *clip;        /* or NULL */
 } performance;
@@ -24,10 +29,11 @@ static void print_event(void *user, runner *run, const runner_event *event) {
         recorder_hear(show->pictures, run, event);
     if (show->json) {
         show->failed |= !report_json(stdout, run, event);
-    } else {
+    } else if (!event->world || report_is_news(run, event->world, &show->previous)) {
         report_line line = report_text(run, event);
         report_print(stdout, run, event->time, event->character, &line);
     }
+    show->previous = event->world ? *event->world : (flinch_event){0};
 }
 
 static void print_frame(performance *show, runner *run, bool last) {
@@ -36,9 +42,9 @@ static void print_frame(performance *show, runner *run, bool last) {
         if (show->json) {
             show->failed |= !report_frame_json(stdout, run, i);
         } else {
-            report_line line = report_frame_text(run, i), ending;
-            (void)snprintf(ending.text, sizeof ending.text, "%s%.480s", last ? "the end: " : "", line.text);
-            report_print(stdout, run, runner_time(run), i, &ending);
+            report_line line = report_frame_text(run, i, last ? "the end: " : "");
+            line.tone = last ? REPORT_PLAIN : REPORT_DETAIL;
+            report_print(stdout, run, runner_time(run), i, &line);
         }
 }
 
@@ -52,7 +58,10 @@ static flinch_status play_frames(performance *show, runner *run, flinch_error *e
     int64_t count = scene_frame_count(show->played);
     TRY(watch(show, run, error));
     for (int64_t frame = 1; frame <= count; frame++) {
-        TRY(runner_advance_to(run, scene_frame_time(show->played, frame), error));
+        flinch_status status = runner_advance_to(run, scene_frame_time(show->played, frame), error);
+        if (status != FLINCH_OK)
+            return FAIL(error, status, "%s: at %g s: %s", show->arguments->operand, runner_time(run),
+                        error->message);
         TRY(watch(show, run, error));
         if (show->trace || (frame == count && !show->json))
             print_frame(show, run, frame == count);
@@ -83,6 +92,10 @@ static flinch_status perform(performance *show, flinch_error *error) {
     if (status != FLINCH_OK)
         return FAIL(error, status, "%s: %s", show->arguments->operand, error->message);
     note_what_is_left_out(show, def.physics);
+    if (!show->json)
+        printf("%s\n\n", report_title(show->played, show->arguments->operand,
+                                      def.physics ? def.physics : runner_default_physics())
+                             .text);
     status = play_frames(show, run, error);
     progress_clear(&show->line);
     runner_destroy(run);
@@ -98,12 +111,39 @@ static flinch_status start_baker(performance *show, const recorder_def *span, fl
     return baker_create(&def, &show->clip, error);
 }
 
-static int run_scene(const cli_arguments *arguments) {
-    const char *physics = cli_value(arguments, "physics");
+static void print_outputs(const cli_arguments *arguments) {
+    bool first = true;
+    for (int i = 0; i < COUNT_OF(outputs); i++) {
+        if (!cli_value(arguments, outputs[i]))
+            continue;
+        if (first)
+            putchar('\n');
+        first = false;
+        cli_say("Wrote %s", cli_value(arguments, outputs[i]));
+    }
+}
+
+/* False means bad usage, which has been reported. */
+static bool check_usage(const cli_arguments *arguments) {
+    const char *physics = cli_value(arguments, "physics"), *bake = cli_value(arguments, "bake");
     if (physics && strcmp(physics, "jolt") != 0 && strcmp(physics, "ode") != 0)
-        return cli_bad_usage(arguments->command, "--physics is jolt or ode, not \"%s\"", physics);
+        return !cli_bad_usage(arguments->command, "--physics is jolt or ode, not \"%s\"", physics);
+    if (!bake && cli_value(arguments, "character"))
+        return !cli_bad_usage(arguments->command,
+                              "--character chooses whom to --bake; for a picture, use --follow");
+    const char *suffix = bake ? strrchr(bake, '.') : NULL;
+    if (bake && (!suffix || strcasecmp(suffix, ".glb") != 0))
+        return !cli_bad_usage(arguments->command,
+                              "--bake writes a GLB, so its file must end in .glb, not \"%s\"", bake);
+    for (int i = 1; bake && i < COUNT_OF(outputs); i++)
+        if (cli_value(arguments, outputs[i]) && strcmp(cli_value(arguments, outputs[i]), bake) == 0)
+            return !cli_bad_usage(arguments->command, "--bake and --%s name the same file", outputs[i]);
+    return true;
+}
+
+static int run_scene(const cli_arguments *arguments) {
     recorder_def pictures = recorder_default_def(NULL);
-    if (!cli_recorder_options(arguments, &pictures))
+    if (!check_usage(arguments) || !cli_recorder_options(arguments, &pictures))
         return CLI_BAD_USAGE;
     flinch_error error;
     scene *played;
@@ -116,6 +156,8 @@ static int run_scene(const cli_arguments *arguments) {
         status = cli_start_recorder(pictures, played, &show.pictures, &error);
     if (status == FLINCH_OK)
         status = perform(&show, &error);
+    if (status == FLINCH_OK && !show.json)
+        print_outputs(arguments);
     recorder_destroy(show.pictures);
     baker_destroy(show.clip);
     scene_destroy(played);

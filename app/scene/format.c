@@ -92,7 +92,8 @@ static const field rate_fields[] = {
     {"rate", "Replaces the play rate", FIELD_DOUBLE, ACTION(as.montage.rate), .required = true},
     {0}};
 
-static const field jump_fields[] = {MONTAGE_FIELD, SECTION_FIELD, BLEND_FIELD("Seconds"), {0}};
+static const field jump_fields[] = {
+    MONTAGE_FIELD, SECTION_FIELD, BLEND_FIELD("Seconds; left out, the montage's blend_in"), {0}};
 
 static const field link_fields[] = {MONTAGE_FIELD,
                                     SECTION_FIELD,

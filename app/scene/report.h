@@ -14,15 +14,28 @@ extern "C" {
 bool report_json(FILE *stream, runner *run, const runner_event *event);
 bool report_frame_json(FILE *stream, runner *run, int32_t character);
 
+typedef enum report_tone {
+    REPORT_PLAIN,
+    REPORT_DETAIL, /* indented, and faint on a terminal */
+    REPORT_BLOW,
+    REPORT_TROUBLE
+} report_tone;
+
 typedef struct report_line {
     char text[508];
+    report_tone tone;
 } report_line;
 
 /* What happened, without the time or the character: "hit on spine_03: knock-down". */
 report_line report_text(runner *run, const runner_event *event);
-/* The character's state and place. */
-report_line report_frame_text(runner *run, int32_t character);
-/* Writes the time, the character's name if there are several, and `line`. */
+/* Whether a person would miss the event, which follows `previous`; that may be all zeros. */
+bool report_is_news(runner *run, const flinch_event *event, const flinch_event *previous);
+/* `label`, then the character's state and place. */
+report_line report_frame_text(runner *run, int32_t character, const char *label);
+/* The line above a timeline: who plays, for how long and on what. */
+report_line report_title(const scene *played, const char *path, const char *physics);
+/* Writes the time, the character's name if there are several, and `line`. A terminal gets colours, unless
+ * NO_COLOR is set. */
 void report_print(FILE *stream, runner *run, double time, int32_t character, const report_line *line);
 
 #ifdef __cplusplus
