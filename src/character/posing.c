@@ -68,7 +68,7 @@ static void stage(character *self, workspace *room, flinch_pose *pose, mat3x4 *j
     if (state->fade.bodies)
         flinch_fade_apply(self, &staged);
     if (state->footing.active) {
-        flinch_planting_apply(self, &staged, state->unposed);
+        flinch_planting_apply(self, &staged, joints, state->unposed);
         flinch_footing_keep_above(self, &staged);
     }
     if (state->fade.from_held) {

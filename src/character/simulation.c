@@ -3,6 +3,7 @@
 
 #define FULL_DRIVE_FREQUENCY 5.0f
 #define KICK_FREQUENCY 2.4f
+#define PULLED_FREQUENCY 0.7f
 #define KICK_DAMPING 0.6f
 #define DEATH_FREQUENCY 3.0f
 #define TORQUE_LIMIT 1e12f
@@ -101,7 +102,10 @@ static muscle muscle_of(const character *self, const ragdoll *doll, int32_t body
         wanted.damping_ratio = weight->damping_ratio;
         wanted.max_torque = weight->max_torque;
     } else if (has_body(state->sets.kicked, body)) {
-        wanted.frequency = KICK_FREQUENCY;
+        /* A pulled arm or leg does not fight back; the trunk does. */
+        bool yields = state->pulled_body > 0 && has_body(self->rig->bodies[body].below, state->pulled_body) &&
+                      !has_body(self->rig->bodies[body].below, self->rig->torso_body);
+        wanted.frequency = yields ? PULLED_FREQUENCY : KICK_FREQUENCY;
         wanted.damping_ratio = KICK_DAMPING;
     }
     return wanted;

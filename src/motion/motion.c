@@ -8,7 +8,7 @@ typedef struct motion {
 
 // clang-format off
 #define FLINCH(name, side, height) \
-    {{"flinch_flinch_" name, MOTION_FLINCH, FLINCH_SIDE_##side, FLINCH_HEIGHT_##height, FLINCH_FACING_ANY, \
+    {{"flinch_" name, MOTION_FLINCH, FLINCH_SIDE_##side, FLINCH_HEIGHT_##height, FLINCH_FACING_ANY, \
       RECOIL_TIME, 0, 0}, NULL}
 #define STAGGER(name, side, keys) \
     {{"flinch_stagger_" name, MOTION_STAGGER, FLINCH_SIDE_##side, FLINCH_HEIGHT_ANY, FLINCH_FACING_ANY, \

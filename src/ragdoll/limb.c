@@ -38,7 +38,10 @@ void flinch_limb_reach(const flinch_rig *rig, body_pose *pose, const limb *chain
     float bend =
         atan2f(v3_dot(v3_cross(upper_across, lower_across), hinge), v3_dot(upper_across, lower_across));
     vec3 span = v3_add(upper, lower);
-    float cosine = cosf(bend) + (v3_dot(wanted, wanted) - v3_dot(span, span)) / (2 * product);
+    float stretch = (v3_dot(wanted, wanted) - v3_dot(span, span)) / (2 * product);
+    /* The limb nears straight ever more slowly, or the knee would snap as it got there. */
+    float room = max_f(1 - cosf(bend), 1e-6f);
+    float cosine = cosf(bend) + (stretch > 0 ? room * tanhf(stretch / room) : stretch);
     float new_bend =
         clamp_f(acosf(clamp_f(cosine, -1, 1)), min_f(fabsf(bend), radians(4)), max_f(bend, radians(155)));
     flinch_body_turn(rig, pose, chain->lower, quat_about(hinge, new_bend - bend));

@@ -4,6 +4,7 @@
 #include "reaction/reaction.h"
 
 #define REACTION_TIME 0.2f
+#define LEG_TIME 0.35f
 #define HOLD_AFTER_LANDING 0.25f
 #define FADE_AFTER_LANDING 0.75f
 
@@ -20,6 +21,7 @@ typedef struct brace {
     vec3 way;       /* where the ground is coming from, in the torso's frame, across its spine */
     float backward; /* 1 for a fall on the back, 0 for one on the face */
     float onset;    /* from the pose that it was hit in to the braced one */
+    float legs;     /* what is left of the legs' effort, which ends first */
     float tension, torque_scale;
 } brace;
 
@@ -70,7 +72,7 @@ static void brace_limb(const brace *fall, limb_name name) {
     if (name == LIMB_LEG_L || name == LIMB_LEG_R) {
         float lift = radians(lerp_f(14, 48, fall->backward) + 12 * lead);
         vec3 way = v3_along(v3_along(v3(0, -cosf(lift), 0), forward, sinf(lift)), outward, 0.12f);
-        pose_limb(fall, &chain, way, radians(lerp_f(42, 55, fall->backward) + 14 * lead), 130);
+        pose_limb(fall, &chain, way, radians(lerp_f(42, 55, fall->backward) + 14 * lead), 130 * fall->legs);
     } else {
         vec3 way =
             v3_along(v3_along(fall->way, outward, 0.4f), MODEL_UP, -lerp_f(0.3f, 1.1f, fall->backward));
@@ -92,6 +94,7 @@ void flinch_bracing_muscles(const character *self, muscle *muscles) {
                   .way = way,
                   .backward = ease(0.5f - 0.7f * v3_dot(way, rig->info.forward)),
                   .onset = ease(state->age / (REACTION_TIME * pace_of(self))),
+                  .legs = 1 - 0.95f * ease(state->landed / (LEG_TIME * pace_of(self))),
                   .tension = flinch_bracing_tension(self) * rig->profile.tuning.fall_tension,
                   .torque_scale = mass_of(self) * height_of(self) / (75 * 1.8f)};
     /* Any rig holds its pose a little; a humanoid then does better. */

@@ -8,7 +8,7 @@
 #define DEEPEST_CROUCH 0.2f
 /* Capsules only roughly follow the skin, so a clip may sink one this far before it is lifted. */
 #define CLEARANCE 0.7f
-#define LIFT_ONSET 0.15f
+#define LIFT_ONSET 0.08f
 
 static bool is_foot(const flinch_rig *rig, int32_t body) {
     return body == rig->role_bodies[FLINCH_ROLE_FOOT_L] || body == rig->role_bodies[FLINCH_ROLE_FOOT_R];
@@ -153,4 +153,11 @@ void flinch_footing_keep_above(const character *self, body_pose *pose) {
     for (int32_t b = 1; b < rig->info.body_count; b++)
         if (!has_body(rig->bodies[b].below, rig->torso_body))
             lift_tip(self, pose, b, share);
+    /* A hand or a foot that points straight down has nowhere to swing to. */
+    for (int32_t name = 0; name < LIMB_COUNT; name++) {
+        limb chain;
+        if (flinch_limb_find(rig, (limb_name)name, &chain) && chain.end >= 0)
+            flinch_limb_reach(rig, pose, &chain,
+                              v3(0, share * max_f(0, capsule_depth(self, pose, chain.end)), 0));
+    }
 }

@@ -105,8 +105,9 @@ void flinch_footing_fit(const character *self, body_pose *pose);
 void flinch_footing_keep_above(const character *self, body_pose *pose);
 /* Plants the feet where they are shown. */
 void flinch_planting_begin(character *self);
-/* Keeps planted feet where they are, and steps when the animation has left them behind. */
-void flinch_planting_apply(character *self, body_pose *pose, float dt);
+/* Keeps planted feet where they are, and steps when the animation has left them behind. `joints`
+ * give the bend of the toes. */
+void flinch_planting_apply(character *self, body_pose *pose, const mat3x4 *joints, float dt);
 bool flinch_planting_settled(const character *self);
 
 #endif

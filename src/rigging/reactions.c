@@ -7,6 +7,9 @@
 #define MAX_OFFERS (MAX_OWN_REACTIONS + MOTION_COUNT)
 #define HIT_BLEND_IN 0.04
 #define HIT_BLEND_OUT 0.12
+/* A stagger starts and ends in a stance that may be far from the game's. */
+#define STAGGER_BLEND_IN 0.12
+#define STAGGER_BLEND_OUT 0.35
 #define GET_UP_BLEND_OUT 0.3
 
 typedef struct derived_parts {
@@ -39,6 +42,8 @@ static flinch_montage_def derive_montage(const flinch_rig *rig, const survey *bo
         def.slot = FLINCH_SLOT;
         return def;
     }
+    def.blend_in = STAGGER_BLEND_IN;
+    def.blend_out = STAGGER_BLEND_OUT;
     def.root_motion = true;
     def.root_turns = false;
     def.root_joint =
