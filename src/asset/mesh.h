@@ -28,6 +28,7 @@ typedef struct mesh_packet {
     const packet_row *rows;
     const uint16_t *bones; /* ascending, so that a vertex's result does not depend on its neighbours */
     int32_t bone_count;
+    int32_t run; /* how many packets, from this one on, have the same bones */
 } mesh_packet;
 
 #define GROUP_PACKETS 4

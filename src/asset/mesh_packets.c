@@ -30,6 +30,13 @@ static void fill_weights(packet_row *rows, const flinch_mesh_def *data, int32_t 
     }
 }
 
+static void count_runs(mesh_packet *packets, int32_t count) {
+    for (mesh_packet *next = packets + count - 1; next > packets; next--)
+        if (next[-1].bone_count == next->bone_count &&
+            memcmp(next[-1].bones, next->bones, (size_t)next->bone_count * sizeof *next->bones) == 0)
+            next[-1].run += next->run;
+}
+
 bool flinch_mesh_build_packets(flinch_mesh *mesh, arena *scratch) {
     const flinch_mesh_def *data = &mesh->data;
     int32_t count = (data->vertex_count + PACKET_LANES - 1) / PACKET_LANES;
@@ -49,7 +56,7 @@ bool flinch_mesh_build_packets(flinch_mesh *mesh, arena *scratch) {
         return false;
     for (int32_t i = 0; i < count; i++) {
         collect_bones(&set, data, i);
-        packets[i] = (mesh_packet){rows, bones, set.count};
+        packets[i] = (mesh_packet){rows, bones, set.count, 1};
         memcpy(bones, set.bones, (size_t)set.count * sizeof *bones);
         fill_rows(rows + ROW_POSITION, data, i, data->positions, 3);
         fill_rows(rows + ROW_NORMAL, data, i, data->normals, 3);
@@ -59,6 +66,7 @@ bool flinch_mesh_build_packets(flinch_mesh *mesh, arena *scratch) {
         bones += set.count;
         rows += ROW_WEIGHTS + set.count;
     }
+    count_runs(packets, count);
     mesh->packets = packets;
     mesh->tangent_rows = tangents;
     return true;

@@ -43,32 +43,29 @@ static void shorten(movement *sum, float limit) {
         sum->along[axis] = v3_scale(v3_flatten(sum->along[axis], direction), limit / length);
 }
 
-static bool add_region(movement *total, const flinch_dent_shape *shapes, int32_t count, vec3 skinned,
+static bool add_region(movement *total, const dent_plan *plan, const dent_region *region, vec3 skinned,
                        float mask) {
     movement sum = {0};
-    vec3 p = shapes->additive ? skinned : v3_add(skinned, total->offset);
-    float limit = 0;
+    vec3 p = region->additive ? skinned : v3_add(skinned, total->offset);
     bool reached = false;
-    for (int32_t i = 0; i < count; i++) {
-        reached |= add_shape(&sum, &shapes[i], p);
-        limit = max_f(limit, max_f(shapes[i].depth, shapes[i].height));
-    }
-    if (count > 1)
-        shorten(&sum, limit);
+    for (int32_t i = region->first; i < region->first + region->count; i++)
+        reached |= add_shape(&sum, &plan->shapes[i], p);
+    if (region->count > 1)
+        shorten(&sum, region->limit);
     total->offset = v3_along(total->offset, sum.offset, mask);
     for (int axis = 0; axis < 3; axis++) {
-        vec3 chained = shapes->additive ? v3(0, 0, 0) : change_along(&sum, total->along[axis]);
+        vec3 chained = region->additive ? v3(0, 0, 0) : change_along(&sum, total->along[axis]);
         total->along[axis] = v3_along(total->along[axis], v3_add(sum.along[axis], chained), mask);
     }
     return reached;
 }
 
 static float region_mask(const dent_job *job, size_t vertex, uint32_t region_bit) {
-    const mesh_packet *packet = &job->packets[vertex / PACKET_LANES];
+    const mesh_packet *packet = job->packets;
     float mask = 0;
     for (int32_t i = 0; i < packet->bone_count; i++)
         if (job_bone_regions(job, packet->bones[i]) & region_bit)
-            mask += packet->rows[ROW_WEIGHTS + i].lane[vertex % PACKET_LANES];
+            mask += packet->rows[ROW_WEIGHTS + i].lane[vertex];
     return mask;
 }
 
@@ -89,18 +86,18 @@ static void move_vertex(vertex_streams vertex, const movement *moved) {
     }
 }
 
-void flinch_dent_packets_scalar(const dent_job *job) {
-    for (size_t vertex = 0; vertex < (size_t)job->packet_count * PACKET_LANES; vertex++) {
+void flinch_dent_packet_scalar(const dent_job *job, vertex_streams vertices) {
+    const dent_plan *plan = job->plan;
+    for (size_t vertex = 0; vertex < PACKET_LANES; vertex++) {
         movement total = {0};
         bool reached = false;
-        for (int32_t first = 0, end; first < job->shape_count; first = end) {
-            end = job_region_end(job, first);
-            float mask = region_mask(job, vertex, job->shapes[first].region_bit);
+        for (const dent_region *region = plan->regions; region < plan->regions + plan->region_count;
+             region++) {
+            float mask = region_mask(job, vertex, region->bit);
             if (mask > 0)
-                reached |= add_region(&total, job->shapes + first, end - first,
-                                      v3_at(job->vertices.positions, vertex), mask);
+                reached |= add_region(&total, plan, region, v3_at(vertices.positions, vertex), mask);
         }
         if (reached)
-            move_vertex(streams_from(job->vertices, vertex), &total);
+            move_vertex(streams_from(vertices, vertex), &total);
     }
 }

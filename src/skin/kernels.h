@@ -18,51 +18,59 @@ static inline vertex_streams streams_from(vertex_streams all, size_t vertex) {
                             all.tangents ? all.tangents + 4 * vertex : NULL};
 }
 
+/* The shapes of one region, which are adjacent in the block. */
+typedef struct dent_region {
+    int32_t first, count;
+    uint32_t bit;
+    float limit; /* of the sum of its shapes' offsets */
+    bool additive;
+} dent_region;
+
+/* What is worked out from a block once for all the vertices of a call. */
+typedef struct dent_plan {
+    const flinch_dent_shape *shapes;
+    dent_region regions[FLINCH_DENT_BLOCK_CONTACTS];
+    int32_t region_count;
+    bool adds_to_earlier; /* a region after the first is additive */
+    float radii[FLINCH_DENT_BLOCK_CONTACTS];
+    /* A hit on a border is listed in several regions. This is the first shape that fills the same space. */
+    uint8_t twins[FLINCH_DENT_BLOCK_CONTACTS];
+} dent_plan;
+
+void flinch_dent_plan(const flinch_dent_block *block, dent_plan *plan);
+
+/* Some consecutive packets of a mesh. `out` starts at the first of them. */
 typedef struct skin_job {
-    const mesh_packet *packets;
-    const packet_row *tangent_rows;
-    int32_t packet_count;
+    const flinch_mesh *mesh;
+    int32_t first, count;
     const mat3x4 *skinning;
     vertex_streams out;
+    const dent_plan *dents; /* NULL with none */
+    const uint16_t *bone_regions;
 } skin_job;
 
-/* Changes the vertices of some packets of one batch in place. It reads only the packets' bones and weights.
- */
+/* Packets to dent. Only their bones and weights are read. */
 typedef struct dent_job {
-    const mesh_packet *packets;
-    int32_t packet_count;
-    const flinch_dent_shape *shapes;
-    int32_t shape_count;
+    const dent_plan *plan;
     const uint16_t *bone_regions;
-    vertex_streams vertices;
-    const mesh_batch *batch; /* NULL with no bounds to cull by */
-    int32_t skipped;         /* how many of its packets come before these */
-    const mat3x4 *skinning;
+    const mesh_packet *packets;
 } dent_job;
 
 static inline uint32_t job_bone_regions(const dent_job *job, uint16_t bone) {
     return bone < FLINCH_DENT_BLOCK_BONES ? job->bone_regions[bone] : 0;
 }
 
-/* One past the last shape of the region that starts at `first`. */
-static inline int32_t job_region_end(const dent_job *job, int32_t first) {
-    int32_t end = first + 1;
-    while (end < min_i(job->shape_count, first + FLINCH_MAX_REGION_CONTACTS) &&
-           job->shapes[end].region_bit == job->shapes[first].region_bit)
-        end++;
-    return end;
-}
-
 typedef struct skin_kernels {
     void (*matrices)(const flinch_bone *bones, int32_t count, const mat3x4 *joints, mat3x4 *skinning);
     void (*skin)(const skin_job *job);
-    void (*dent)(const dent_job *job);
+    /* Changes the vertices of the job's first packet in place. */
+    void (*dent)(const dent_job *job, vertex_streams vertices);
 } skin_kernels;
 
 skin_kernels flinch_skin_kernels_scalar(void);
 skin_kernels flinch_skin_kernels_avx2(void);
 skin_kernels flinch_skin_kernels_neon(void);
 
-void flinch_dent_packets_scalar(const dent_job *job);
+void flinch_dent_packet_scalar(const dent_job *job, vertex_streams vertices);
 
 #endif

@@ -1,5 +1,4 @@
-#include "skin/wide_dent.h"
-#include "skin/wide_skin.h"
+#include "skin/wide_jobs.h"
 
 /* The steps of mat_mul in its order, and not fused, so that the bits are the same. */
 static inline lanes times_rows(lanes left, const lanes right[3]) {
@@ -25,5 +24,5 @@ static void multiply_matrices(const flinch_bone *bones, int32_t count, const mat
 }
 
 skin_kernels flinch_skin_kernels_avx2(void) {
-    return (skin_kernels){multiply_matrices, skin_packets, dent_packets};
+    return (skin_kernels){multiply_matrices, run_skin_job, dent_in_place};
 }

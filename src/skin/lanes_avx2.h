@@ -45,6 +45,9 @@ static inline lanes absolute(lanes a) {
 static inline lanes times_sign(lanes a, lanes sign) {
     return _mm256_xor_ps(a, _mm256_and_ps(all(-0.0f), sign));
 }
+static inline lanes divide(lanes a, lanes b) {
+    return _mm256_div_ps(a, b);
+}
 static inline lanes root(lanes a) {
     return _mm256_sqrt_ps(a);
 }
@@ -58,9 +61,6 @@ static inline lanes inverse_root(lanes a) {
 static inline lanes below(lanes a, lanes b) {
     return _mm256_cmp_ps(a, b, _CMP_LT_OQ);
 }
-static inline lanes either(lanes a, lanes b) {
-    return _mm256_or_ps(a, b);
-}
 static inline lanes only_where(lanes condition, lanes a) {
     return _mm256_and_ps(condition, a);
 }
@@ -72,6 +72,11 @@ static inline uint32_t lane_bits(lanes condition) {
 }
 static inline bool anywhere(lanes condition) {
     return _mm256_movemask_ps(condition) != 0;
+}
+
+/* The place of the lowest bit that is set. */
+static inline int32_t lowest_bit(uint32_t bits) {
+    return (int32_t)_mm_popcnt_u32(~bits & (bits - 1));
 }
 
 /* For a positive `a`: the result, from 1 to 2, times 2 to the power of `exponent`. */
@@ -101,9 +106,11 @@ static inline lanes3 load_triples(const float *triples) {
 static inline void store_triples(float *triples, lanes3 v) {
     lanes xy = _mm256_shuffle_ps(v.x, v.y, 0x88), yz = _mm256_shuffle_ps(v.y, v.z, 0xdd);
     lanes zx = _mm256_shuffle_ps(v.z, v.x, 0xd8);
-    _mm256_storeu2_m128(triples + 12, triples, _mm256_shuffle_ps(xy, zx, 0x88));
-    _mm256_storeu2_m128(triples + 16, triples + 4, _mm256_shuffle_ps(yz, xy, 0xd8));
-    _mm256_storeu2_m128(triples + 20, triples + 8, _mm256_shuffle_ps(zx, yz, 0xdd));
+    lanes a = _mm256_shuffle_ps(xy, zx, 0x88), b = _mm256_shuffle_ps(yz, xy, 0xd8),
+          c = _mm256_shuffle_ps(zx, yz, 0xdd);
+    _mm256_storeu_ps(triples, _mm256_insertf128_ps(a, _mm256_castps256_ps128(b), 1));
+    _mm256_storeu_ps(triples + 8, _mm256_blend_ps(c, a, 0xf0));
+    _mm256_storeu_ps(triples + 16, _mm256_permute2f128_ps(b, c, 0x31));
 }
 
 /* Transposes the 4 by 4 matrix in each half. */

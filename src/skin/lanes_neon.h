@@ -51,6 +51,9 @@ static inline lanes least(lanes a, lanes b) {
 static inline lanes absolute(lanes a) {
     return (lanes){vabsq_f32(a.low), vabsq_f32(a.high)};
 }
+static inline lanes divide(lanes a, lanes b) {
+    return (lanes){vdivq_f32(a.low, b.low), vdivq_f32(a.high, b.high)};
+}
 static inline lanes root(lanes a) {
     return (lanes){vsqrtq_f32(a.low), vsqrtq_f32(a.high)};
 }
@@ -67,9 +70,6 @@ static inline lanes inverse_root(lanes a) {
 
 static inline lanes below(lanes a, lanes b) {
     return from_bits(vcltq_f32(a.low, b.low), vcltq_f32(a.high, b.high));
-}
-static inline lanes either(lanes a, lanes b) {
-    return from_bits(vorrq_u32(bits_of(a.low), bits_of(b.low)), vorrq_u32(bits_of(a.high), bits_of(b.high)));
 }
 static inline lanes only_where(lanes condition, lanes a) {
     return from_bits(vandq_u32(bits_of(condition.low), bits_of(a.low)),
@@ -93,6 +93,10 @@ static inline lanes times_sign(lanes a, lanes sign) {
     lanes flip = only_where(all(-0.0f), sign);
     return from_bits(veorq_u32(bits_of(a.low), bits_of(flip.low)),
                      veorq_u32(bits_of(a.high), bits_of(flip.high)));
+}
+
+static inline int32_t lowest_bit(uint32_t bits) {
+    return 31 - (int32_t)vget_lane_u32(vclz_u32(vdup_n_u32(bits & (~bits + 1))), 0);
 }
 
 static inline lanes split_exponent(lanes a, lanes *exponent) {

@@ -47,22 +47,11 @@ static flinch_status check_outputs(vertex_streams out, const flinch_dent_block *
     return FLINCH_OK;
 }
 
-/* Dents follow skinning batch by batch, and so find the vertices still in the first-level cache. */
-static void skin_packets(const flinch_skin_def *def, int32_t first, int32_t count, vertex_streams out) {
-    const flinch_mesh *mesh = def->mesh;
-    skin_kernels kernels = choose_kernels(mesh->kernels);
-    const flinch_dent_block *dents = def->dents && def->dents->shape_count ? def->dents : NULL;
-    for (int32_t end = first + count; first < end; first += count) {
-        int32_t skipped = first % BATCH_PACKETS;
-        count = dents ? min_i(BATCH_PACKETS - skipped, end - first) : end - first;
-        const packet_row *tangents = out.tangents ? mesh->tangent_rows + first * TANGENT_ROWS : NULL;
-        kernels.skin(&(skin_job){mesh->packets + first, tangents, count, def->skinning, out});
-        if (dents)
-            kernels.dent(&(dent_job){mesh->packets + first, count, dents->shapes, dents->shape_count,
-                                     dents->bone_regions, out, mesh->batches + first / BATCH_PACKETS, skipped,
-                                     def->skinning});
-        out = streams_from(out, (size_t)count * PACKET_LANES);
-    }
+static void skin_packets(const flinch_skin_def *def, const dent_plan *dents, int32_t first, int32_t count,
+                         vertex_streams out) {
+    choose_kernels(def->mesh->kernels)
+        .skin(&(skin_job){def->mesh, first, count, def->skinning, out, dents,
+                          dents ? def->dents->bone_regions : NULL});
 }
 
 flinch_skin_def flinch_default_skin_def(const flinch_mesh *mesh) {
@@ -76,16 +65,20 @@ flinch_status flinch_skin_range(const flinch_skin_def *def, int32_t first, int32
     TRY(check_outputs(out, def->dents));
     if (first < 0 || count < 0 || count > def->mesh->data.vertex_count - first)
         return FLINCH_OUT_OF_RANGE;
+    dent_plan plan, *dents = def->dents && def->dents->shape_count ? &plan : NULL;
+    if (dents)
+        flinch_dent_plan(def->dents, dents);
     for (int32_t end = first + count; first < end; first += count) {
         int32_t lane = first % PACKET_LANES;
         if (lane == 0 && end - first >= PACKET_LANES) {
             count = (end - first) / PACKET_LANES * PACKET_LANES;
-            skin_packets(def, first / PACKET_LANES, count / PACKET_LANES, streams_from(out, (size_t)first));
+            skin_packets(def, dents, first / PACKET_LANES, count / PACKET_LANES,
+                         streams_from(out, (size_t)first));
         } else {
             spare_packet spare;
             vertex_streams whole = spare_streams(&spare, out);
             count = min_i(end - first, PACKET_LANES - lane);
-            skin_packets(def, first / PACKET_LANES, 1, whole);
+            skin_packets(def, dents, first / PACKET_LANES, 1, whole);
             copy_vertices(streams_from(out, (size_t)first), streams_from(whole, (size_t)lane), count);
         }
     }
@@ -130,14 +123,13 @@ static void gather_masks(region_packet *packet, const flinch_dent_vertices_def *
                            def->bone_weights[at]);
 }
 
-static void dent_some(const flinch_dent_vertices_def *def, const skin_kernels *kernels, int32_t first,
-                      int32_t count, vertex_streams vertices) {
+static void dent_some(const flinch_dent_vertices_def *def, const skin_kernels *kernels, const dent_plan *plan,
+                      int32_t first, int32_t count, vertex_streams vertices) {
     region_packet masks;
     gather_masks(&masks, def, first, count);
-    mesh_packet packet = {masks.rows, masks.bones, masks.count};
+    mesh_packet packet = {masks.rows, masks.bones, masks.count, 1};
     if (masks.count)
-        kernels->dent(&(dent_job){&packet, 1, def->dents->shapes, def->dents->shape_count, masks.bone_regions,
-                                  vertices, NULL, 0, NULL});
+        kernels->dent(&(dent_job){plan, masks.bone_regions, &packet}, vertices);
 }
 
 flinch_dent_vertices_def flinch_default_dent_vertices_def(const flinch_dent_block *dents) {
@@ -153,13 +145,15 @@ flinch_status flinch_dent_vertices(const flinch_dent_vertices_def *def) {
     if (!def->dents->shape_count)
         return FLINCH_OK;
     skin_kernels kernels = choose_kernels(flinch_cpu_kernels(def->simd));
+    dent_plan plan;
+    flinch_dent_plan(def->dents, &plan);
     int32_t left_over = def->vertex_count % PACKET_LANES, whole = def->vertex_count - left_over;
     for (int32_t first = 0; first < whole; first += PACKET_LANES)
-        dent_some(def, &kernels, first, PACKET_LANES, streams_from(all, (size_t)first));
+        dent_some(def, &kernels, &plan, first, PACKET_LANES, streams_from(all, (size_t)first));
     spare_packet spare = {0};
     vertex_streams last = streams_from(all, (size_t)whole), padded = spare_streams(&spare, all);
     copy_vertices(padded, last, left_over);
-    dent_some(def, &kernels, whole, left_over, padded);
+    dent_some(def, &kernels, &plan, whole, left_over, padded);
     copy_vertices(last, padded, left_over);
     return FLINCH_OK;
 }

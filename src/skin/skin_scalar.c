@@ -26,22 +26,28 @@ static vec3 turn(const mat3x4 *blend, vec3 direction) {
     return v3_scale(turned, 1 / sqrtf(v3_dot(turned, turned) + LEAST_SQUARE));
 }
 
-static void skin_packets(const skin_job *job) {
-    for (size_t vertex = 0; vertex < (size_t)job->packet_count * PACKET_LANES; vertex++) {
-        size_t index = vertex / PACKET_LANES, lane = vertex % PACKET_LANES;
-        const mesh_packet *packet = &job->packets[index];
+static void skin_packet(const skin_job *job, int32_t index, vertex_streams out) {
+    const mesh_packet *packet = &job->mesh->packets[index];
+    for (size_t lane = 0; lane < PACKET_LANES; lane++) {
         mat3x4 blend = blend_matrices(packet, lane, job->skinning);
-        v3_put(job->out.positions, vertex, mat_point(&blend, lane_of(packet->rows + ROW_POSITION, lane)));
-        if (job->out.normals)
-            v3_put(job->out.normals, vertex, turn(&blend, lane_of(packet->rows + ROW_NORMAL, lane)));
-        if (job->out.tangents) {
-            const packet_row *rows = job->tangent_rows + index * TANGENT_ROWS;
-            v3_put(job->out.tangents + 4 * vertex, 0, turn(&blend, lane_of(rows, lane)));
-            job->out.tangents[4 * vertex + 3] = rows[3].lane[lane];
+        v3_put(out.positions, lane, mat_point(&blend, lane_of(packet->rows + ROW_POSITION, lane)));
+        if (out.normals)
+            v3_put(out.normals, lane, turn(&blend, lane_of(packet->rows + ROW_NORMAL, lane)));
+        if (out.tangents) {
+            const packet_row *rows = job->mesh->tangent_rows + index * TANGENT_ROWS;
+            v3_put(out.tangents + 4 * lane, 0, turn(&blend, lane_of(rows, lane)));
+            out.tangents[4 * lane + 3] = rows[3].lane[lane];
         }
     }
+    if (job->dents)
+        flinch_dent_packet_scalar(&(dent_job){job->dents, job->bone_regions, packet}, out);
+}
+
+static void skin_packets(const skin_job *job) {
+    for (int32_t i = 0; i < job->count; i++)
+        skin_packet(job, job->first + i, streams_from(job->out, (size_t)i * PACKET_LANES));
 }
 
 skin_kernels flinch_skin_kernels_scalar(void) {
-    return (skin_kernels){multiply_matrices, skin_packets, flinch_dent_packets_scalar};
+    return (skin_kernels){multiply_matrices, skin_packets, flinch_dent_packet_scalar};
 }

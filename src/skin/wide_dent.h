@@ -1,186 +1,147 @@
-/* Denting a batch of packets: the twin of dent_scalar.c, compiled for AVX2 and for NEON.
- * A dent is one long chain of dependent steps. So the work is queued, and each short stage runs over the
- * whole queue, which lets the processor overlap the packets. */
+/* Denting a batch of held packets: the twin of dent_scalar.c, compiled for AVX2 and for NEON.
+ * A dent is one long chain of dependent steps. So each short stage runs over all the packets that a shape
+ * touches, which lets the processor overlap them. */
 #ifndef FLINCH_SKIN_WIDE_DENT_H
 #define FLINCH_SKIN_WIDE_DENT_H
 
 #include "skin/wide_cull.h"
 #include "skin/wide_shape.h"
 
-#define QUEUE_TOUCHES 32
+/* Sets of its packets are bits. */
+typedef struct dent_batch {
+    dent_job job;
+    held_packet *held;
+    bool tangents;
+} dent_batch;
 
-/* The shapes of one region. */
-typedef struct region_shapes {
-    const flinch_dent_shape *shapes;
-    int32_t count;
-    float radii[FLINCH_MAX_REGION_CONTACTS];
-    uint8_t groups[FLINCH_MAX_REGION_CONTACTS]; /* those that each may reach */
-    float limit;
-} region_shapes;
+/* One shape of a region on a batch. */
+typedef struct shape_touches {
+    touch on[BATCH_PACKETS];
+    uint32_t packets; /* those that it reaches */
+} shape_touches;
 
-/* Every packet queued has a place for each shape that is near it, whether or not the shape touches it. */
-typedef struct queued_packet {
-    lanes3 p;
-    int32_t index;
-    int32_t first_touch, touch_end;
-} queued_packet;
-
-typedef struct touch_queue {
-    queued_packet packets[QUEUE_TOUCHES];
-    touch touches[QUEUE_TOUCHES];
-    int32_t packet_count, touch_count;
-} touch_queue;
-
-static inline region_shapes shapes_from(const dent_job *job, int32_t first) {
-    region_shapes region = {.shapes = job->shapes + first, .count = job_region_end(job, first) - first};
-    for (int32_t i = 0; i < region.count; i++) {
-        region.radii[i] = shape_radius(&region.shapes[i]);
-        region.limit = max_f(region.limit, max_f(region.shapes[i].depth, region.shapes[i].height));
-    }
-    return region;
-}
-
-static inline lanes region_mask(const dent_job *job, int32_t index, const region_shapes *region) {
+static inline lanes region_mask(const dent_job *job, int32_t index, uint32_t region_bit) {
     const mesh_packet *packet = &job->packets[index];
     lanes mask = all(0);
-    for (int32_t i = 0; i < packet->bone_count; i++) {
-        bool member = job_bone_regions(job, packet->bones[i]) & region->shapes->region_bit;
-        mask = plus_product(mask, load(packet->rows[ROW_WEIGHTS + i].lane), all((float)member));
-    }
+    for (int32_t i = 0; i < packet->bone_count; i++)
+        if (job_bone_regions(job, packet->bones[i]) & region_bit)
+            mask = add(mask, load(packet->rows[ROW_WEIGHTS + i].lane));
     return mask;
 }
 
-static inline vertex_streams packet_vertices(const dent_job *job, int32_t index) {
-    return streams_from(job->vertices, (size_t)index * PACKET_LANES);
+/* Each of these loops works on a copy of the shape, which its stores cannot be taken to change. */
+
+static void touch_packets(shape_touches *touches, const dent_batch *batch, int32_t shape_index,
+                          uint32_t near) {
+    const flinch_dent_shape shape = batch->job.plan->shapes[shape_index];
+    const held_packet *held = batch->held;
+    float radius = batch->job.plan->radii[shape_index];
+    uint32_t reached = 0;
+    for (; near; near &= near - 1) {
+        int32_t i = lowest_bit(near);
+        reached |= (uint32_t)place_touch(&touches->on[i], &shape, radius, held[i].position) << i;
+    }
+    touches->packets = reached;
+    if (has_default_falloffs(&shape))
+        for (; reached; reached &= reached - 1)
+            evaluate_default_touch(&touches->on[lowest_bit(reached)], &shape);
+    for (; reached; reached &= reached - 1)
+        evaluate_any_touch(&touches->on[lowest_bit(reached)], &shape);
 }
 
-static inline int32_t packet_group(const dent_job *job, int32_t index) {
-    return (job->skipped + index) / GROUP_PACKETS;
+static void move_by_one(const dent_batch *given, const shape_touches *touches, int32_t shape_index,
+                        uint32_t packets) {
+    const dent_batch batch = *given;
+    const flinch_dent_shape shape = batch.job.plan->shapes[shape_index];
+    for (; packets; packets &= packets - 1) {
+        int32_t i = lowest_bit(packets);
+        move_packet_once(&batch.held[i], &touches->on[i], &shape,
+                         region_mask(&batch.job, i, shape.region_bit), batch.tangents);
+    }
 }
 
-static inline void queue_group(touch_queue *queue, const dent_job *job, const region_shapes *region,
-                               int32_t group) {
-    int32_t near[FLINCH_MAX_REGION_CONTACTS], near_count = 0, touch_count = queue->touch_count,
-                                              packet_count = queue->packet_count;
-    for (int32_t i = 0; i < region->count; i++) {
-        near[near_count] = i;
-        near_count += region->groups[i] >> group & 1;
-    }
-    int32_t first = group * GROUP_PACKETS - job->skipped,
-            end = min_i(first + GROUP_PACKETS, job->packet_count);
-    for (int32_t index = max_i(first, 0); index < end; index++) {
-        lanes3 p = load_triples(packet_vertices(job, index).positions);
-        queue->packets[packet_count++] = (queued_packet){p, index, touch_count, touch_count + near_count};
-        for (int32_t i = 0; i < near_count; i++)
-            place_touch(&queue->touches[touch_count++], &region->shapes[near[i]], region->radii[near[i]], p);
-    }
-    queue->touch_count = touch_count;
-    queue->packet_count = packet_count;
-}
-
-/* Empties the queue. Returns the groups that it moved. */
-static uint32_t run_queue(touch_queue *queue, const dent_job *job, const region_shapes *region) {
-    touch *touches[QUEUE_TOUCHES];
-    int32_t before[QUEUE_TOUCHES + 1], count = 0;
-    for (int32_t i = 0; i < queue->touch_count; i++) {
-        before[i] = count;
-        touches[count] = &queue->touches[i];
-        count += queue->touches[i].reaches;
-    }
-    before[queue->touch_count] = count;
-    for (int32_t i = 0; i < count; i++)
-        evaluate_touch(touches[i]);
-    uint32_t moved = 0;
-    for (const queued_packet *packet = queue->packets; packet < queue->packets + queue->packet_count;
-         packet++) {
-        int32_t first = before[packet->first_touch], end = before[packet->touch_end];
-        if (first == end)
-            continue;
-        lanes mask = region_mask(job, packet->index, region);
-        if (end - first == 1) {
-            move_packet_once(packet_vertices(job, packet->index), packet->p, touches[first], mask);
-        } else {
-            wide_movement sum = sum_touches(touches + first, end - first, packet->p, region->limit);
-            move_packet(packet_vertices(job, packet->index), packet->p, &sum, mask);
+static inline wide_movement sum_touches(const dent_batch *batch, const dent_region *region,
+                                        const shape_touches *touches, int32_t index) {
+    wide_movement sum = no_movement();
+    int32_t count = 0;
+    for (int32_t i = 0; i < region->count; i++)
+        if (touches[i].packets >> index & 1) {
+            add_touch(&sum, &touches[i].on[index], &batch->job.plan->shapes[region->first + i],
+                      batch->held[index].position);
+            count++;
         }
-        moved |= 1u << packet_group(job, packet->index);
+    if (count > 1)
+        shorten(&sum, region->limit);
+    return sum;
+}
+
+/* Dents the packets where earlier regions left them, and returns those that it moved. `near` is for each
+ * shape of the block; any shape may reach the `strayed`. */
+static uint32_t dent_by_region(const dent_batch *batch, const dent_region *region, const uint32_t *near,
+                               uint32_t strayed) {
+    shape_touches touches[FLINCH_MAX_REGION_CONTACTS];
+    uint32_t moved = 0, shared = 0;
+    for (int32_t i = 0; i < region->count; i++) {
+        touches[i].packets = 0;
+        if (near[region->first + i] | strayed)
+            touch_packets(&touches[i], batch, region->first + i, near[region->first + i] | strayed);
+        shared |= moved & touches[i].packets;
+        moved |= touches[i].packets;
     }
-    queue->packet_count = queue->touch_count = 0;
+    for (int32_t i = 0; i < region->count; i++)
+        if (touches[i].packets & ~shared)
+            move_by_one(batch, &touches[i], region->first + i, touches[i].packets & ~shared);
+    for (; shared; shared &= shared - 1) {
+        int32_t i = lowest_bit(shared);
+        wide_movement sum = sum_touches(batch, region, touches, i);
+        move_packet(&batch->held[i], &sum, region_mask(&batch->job, i, region->bit), batch->tangents);
+    }
     return moved;
 }
 
-/* Dents `groups` by one region, where earlier regions left them. Returns the groups that it moved. */
-static uint32_t dent_region(const dent_job *job, const region_shapes *region, uint32_t groups) {
-    touch_queue queue;
-    queue.packet_count = queue.touch_count = 0;
-    uint32_t moved = 0;
-    for (int32_t group = 0; group < PACKET_LANES; group++) {
-        if (!(groups >> group & 1))
-            continue;
-        if (queue.touch_count + GROUP_PACKETS * region->count > QUEUE_TOUCHES)
-            moved |= run_queue(&queue, job, region);
-        queue_group(&queue, job, region, group);
-    }
-    return moved | run_queue(&queue, job, region);
-}
-
-/* An additive region reads a vertex as skinning left it, so here nothing is written until every region is in.
+/* An additive region reads a vertex as skinning left it, so here nothing is turned until every region is in.
  */
-static void dent_packet_at_once(const dent_job *job, const dent_reach *reach, int32_t index) {
-    lanes3 skinned = load_triples(packet_vertices(job, index).positions);
+static void dent_packet_at_once(const dent_batch *batch, const dent_reach *reach, int32_t index) {
+    const dent_plan *plan = batch->job.plan;
+    held_packet *packet = &batch->held[index];
+    lanes3 skinned = packet->position;
     wide_movement total = no_movement();
-    for (int32_t first = 0; first < job->shape_count; first = job_region_end(job, first)) {
-        if (!(reach->members[first] >> packet_group(job, index) & 1))
+    shape_touches touches[FLINCH_MAX_REGION_CONTACTS];
+    for (int32_t r = 0; r < plan->region_count; r++) {
+        const dent_region *region = &plan->regions[r];
+        if (!(reach->members[r] >> index & 1))
             continue;
-        region_shapes region = shapes_from(job, first);
-        lanes3 p = region.shapes->additive ? skinned : add3(skinned, total.offset);
-        touch placed[FLINCH_MAX_REGION_CONTACTS], *touches[FLINCH_MAX_REGION_CONTACTS];
-        int32_t count = 0;
-        for (int32_t i = 0; i < region.count; i++) {
-            place_touch(&placed[i], &region.shapes[i], region.radii[i], p);
-            if (placed[i].reaches)
-                evaluate_touch(touches[count++] = &placed[i]);
-        }
-        wide_movement sum = sum_touches(touches, count, p, region.limit);
-        lanes mask = region_mask(job, index, &region);
+        packet->position = region->additive ? skinned : add3(skinned, total.offset);
+        for (int32_t i = 0; i < region->count; i++)
+            touch_packets(&touches[i], batch, region->first + i, 1u << index);
+        wide_movement sum = sum_touches(batch, region, touches, index);
+        lanes mask = region_mask(&batch->job, index, region->bit);
         total.offset = plus_scaled(total.offset, sum.offset, mask);
-        total.size = add(total.size, least(sum.size, mask));
         for (int axis = 0; axis < 3; axis++) {
             lanes3 own = sum.along[axis], chained = plus_combination(own, sum.along, total.along[axis]);
-            total.along[axis] = plus_scaled(total.along[axis], region.shapes->additive ? own : chained, mask);
+            total.along[axis] = plus_scaled(total.along[axis], region->additive ? own : chained, mask);
         }
     }
-    move_packet(packet_vertices(job, index), skinned, &total, all(1));
+    packet->position = skinned;
+    move_packet(packet, &total, all(1), batch->tangents);
 }
 
-static void dent_packets(const dent_job *job) {
-    dent_reach reach;
-    if (!find_reach(job, &reach))
-        return;
-    uint32_t near = 0;
-    bool adds_to_earlier = false;
-    for (int32_t i = 0; i < job->shape_count; i++) {
-        near |= reach.near[i];
-        adds_to_earlier |= job->shapes[i].additive && job->shapes[i].region_bit != job->shapes->region_bit;
-    }
-    if (adds_to_earlier) {
-        for (int32_t index = 0; index < job->packet_count; index++)
-            if (near >> packet_group(job, index) & 1)
-                dent_packet_at_once(job, &reach, index);
+/* Only `packets` are held. */
+static void dent_packets(const dent_batch *batch, dent_reach *reach, uint32_t packets) {
+    const dent_plan *plan = batch->job.plan;
+    if (plan->adds_to_earlier) {
+        for (; packets; packets &= packets - 1)
+            dent_packet_at_once(batch, reach, lowest_bit(packets));
         return;
     }
     uint32_t moved = 0;
-    for (int32_t first = 0, end; first < job->shape_count; first = end) {
-        end = job_region_end(job, first);
-        uint32_t strayed = moved & reach.members[first], groups = strayed; /* these have left their bounds */
-        for (int32_t i = first; i < end; i++)
-            groups |= reach.near[i];
-        if (groups) {
-            region_shapes region = shapes_from(job, first);
-            for (int32_t i = first; i < end; i++)
-                region.groups[i - first] = (uint8_t)(reach.near[i] | strayed);
-            moved |= dent_region(job, &region, groups);
-        }
+    for (int32_t r = 0; r < plan->region_count; r++) {
+        const dent_region *region = &plan->regions[r];
+        if (!(reach->members[r] & packets))
+            continue;
+        for (int32_t i = region->first; i < region->first + region->count; i++)
+            reach->near[i] &= packets;
+        moved |= dent_by_region(batch, region, reach->near, moved & reach->members[r]);
     }
 }
 

@@ -10,6 +10,12 @@
 #include "skin/lanes_avx2.h"
 #endif
 
+#ifdef _MSC_VER
+#define ALWAYS_INLINE __forceinline
+#else
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#endif
+
 static inline lanes3 all3(vec3 v) {
     return (lanes3){all(v.x), all(v.y), all(v.z)};
 }
@@ -67,8 +73,9 @@ static inline lanes3 plus_combination(lanes3 sum, const lanes3 columns[3], lanes
     return plus_scaled(plus_scaled(plus_scaled(sum, columns[0], v.x), columns[1], v.y), columns[2], v.z);
 }
 
+/* Starting from +0 rules out a result of -0, so that adding a dent of nothing changes no bit. */
 static inline lanes3 combination(const lanes3 columns[3], lanes3 v) {
-    return plus_scaled(plus_scaled(scale3(columns[0], v.x), columns[1], v.y), columns[2], v.z);
+    return plus_combination(all3(v3(0, 0, 0)), columns, v);
 }
 
 static inline lanes polynomial(lanes x, const float *highest_first, int count) {

@@ -4,46 +4,144 @@
 
 #include "skin/wide_maths.h"
 
+/* Bones that several packets share are spread across the lanes once for all of them, up to this many. */
+#define TABLED_BONES 4
+#define SHORTEST_RUN 3
+
 typedef struct wide_matrix {
     lanes3 columns[4];
 } wide_matrix;
 
-static inline wide_matrix blend_matrices(const mesh_packet *packet, const mat3x4 *skinning) {
-    wide_matrix blend;
-    const mat3x4 *bone = &skinning[packet->bones[0]];
+/* A skinned packet that is kept back for dents. Its directions are not yet of unit length. */
+typedef struct held_packet {
+    lanes3 position, normal, tangent;
+} held_packet;
+
+/* Packets to skin. Those whose bits are set in `hold` go to `held`, and the others to `out`. */
+typedef struct skin_span {
+    const mesh_packet *packets;
+    const packet_row *tangent_rows;
+    int32_t count;
+    const mat3x4 *skinning;
+    vertex_streams out;
+    uint32_t hold;
+    held_packet *held;
+} skin_span;
+
+static inline wide_matrix spread_matrix(const mat3x4 *bone) {
+    return (wide_matrix){{all3(mat_column(bone, 0)), all3(mat_column(bone, 1)), all3(mat_column(bone, 2)),
+                          all3(mat_column(bone, 3))}};
+}
+
+/* As in `combination`, the sum starts from +0. */
+static inline wide_matrix weighted(const wide_matrix *bone, const packet_row *weights) {
+    wide_matrix product;
     for (int column = 0; column < 4; column++)
-        blend.columns[column] = all3(mat_column(bone, column));
-    if (packet->bone_count == 1)
-        return blend;
-    lanes weight = load(packet->rows[ROW_WEIGHTS].lane);
+        product.columns[column] = plus_scaled(all3(v3(0, 0, 0)), bone->columns[column], load(weights->lane));
+    return product;
+}
+
+static inline void add_weighted(wide_matrix *sum, const wide_matrix *bone, const packet_row *weights) {
     for (int column = 0; column < 4; column++)
-        blend.columns[column] = scale3(blend.columns[column], weight);
+        sum->columns[column] = plus_scaled(sum->columns[column], bone->columns[column], load(weights->lane));
+}
+
+static ALWAYS_INLINE wide_matrix blend_bones(const mesh_packet *packet, const mat3x4 *skinning) {
+    wide_matrix bone = spread_matrix(&skinning[packet->bones[0]]),
+                blend = weighted(&bone, &packet->rows[ROW_WEIGHTS]);
     for (int32_t i = 1; i < packet->bone_count; i++) {
-        bone = &skinning[packet->bones[i]];
-        weight = load(packet->rows[ROW_WEIGHTS + i].lane);
-        for (int column = 0; column < 4; column++)
-            blend.columns[column] =
-                plus_scaled(blend.columns[column], all3(mat_column(bone, column)), weight);
+        bone = spread_matrix(&skinning[packet->bones[i]]);
+        add_weighted(&blend, &bone, &packet->rows[ROW_WEIGHTS + i]);
     }
     return blend;
 }
 
-static void skin_packets(const skin_job *given) {
-    const skin_job job = *given; /* a copy, which the stores below cannot be taken to change */
-    for (size_t i = 0; i < (size_t)job.packet_count; i++) {
-        const packet_row *rows = job.packets[i].rows;
-        wide_matrix blend = blend_matrices(&job.packets[i], job.skinning);
-        store_triples(job.out.positions + i * 3 * PACKET_LANES,
-                      plus_combination(blend.columns[3], blend.columns, load_rows(rows + ROW_POSITION)));
-        if (job.out.tangents) {
-            const packet_row *tangent = job.tangent_rows + i * TANGENT_ROWS;
-            store_quadruples(job.out.tangents + i * 4 * PACKET_LANES,
-                             unit3(combination(blend.columns, load_rows(tangent))), load(tangent[3].lane));
-        }
-        if (job.out.normals)
-            store_triples(job.out.normals + i * 3 * PACKET_LANES,
-                          unit3(combination(blend.columns, load_rows(rows + ROW_NORMAL))));
+/* The same bits, from a table of the packet's bones. */
+static inline wide_matrix blend_table(const packet_row *weights, const wide_matrix *table, int32_t count) {
+    wide_matrix blend = weighted(table, weights);
+    for (const wide_matrix *bone = table + 1; bone < table + count; bone++)
+        add_weighted(&blend, bone, ++weights);
+    return blend;
+}
+
+static inline void store_tangents(const skin_span *span, size_t i, lanes3 tangent) {
+    store_quadruples(span->out.tangents + i * 4 * PACKET_LANES, unit3(tangent),
+                     load(span->tangent_rows[i * TANGENT_ROWS + 3].lane));
+}
+
+static ALWAYS_INLINE void skin_packet(const skin_span *span, size_t i, const packet_row *rows,
+                                      const wide_matrix *blend) {
+    bool hold = span->hold >> i % BATCH_PACKETS & 1;
+    lanes3 position = plus_combination(blend->columns[3], blend->columns, load_rows(rows + ROW_POSITION));
+    if (hold)
+        span->held[i].position = position;
+    else
+        store_triples(span->out.positions + i * 3 * PACKET_LANES, position);
+    if (span->out.tangents) {
+        lanes3 tangent = combination(blend->columns, load_rows(span->tangent_rows + i * TANGENT_ROWS));
+        if (hold)
+            span->held[i].tangent = tangent;
+        else
+            store_tangents(span, i, tangent);
     }
+    lanes3 normal = combination(blend->columns, load_rows(rows + ROW_NORMAL));
+    if (hold)
+        span->held[i].normal = normal;
+    else if (span->out.normals)
+        store_triples(span->out.normals + i * 3 * PACKET_LANES, unit3(normal));
+}
+
+/* Packets `i` to `end`, which have the same `bones` bones. That is a constant wherever this is inlined. */
+static ALWAYS_INLINE void skin_run(const skin_span *span, size_t i, size_t end, int32_t bones) {
+    const packet_row *rows = span->packets[i].rows;
+    wide_matrix table[TABLED_BONES];
+    for (int32_t bone = 0; bone < bones; bone++)
+        table[bone] = spread_matrix(&span->skinning[span->packets[i].bones[bone]]);
+    if (bones == 1)
+        table[0].columns[3] = add3(table[0].columns[3], all3(v3(0, 0, 0)));
+    for (; i < end; i++, rows += ROW_WEIGHTS + bones) {
+        wide_matrix blend = bones == 1 ? table[0] : blend_table(rows + ROW_WEIGHTS, table, bones);
+        skin_packet(span, i, rows, &blend);
+    }
+}
+
+static ALWAYS_INLINE void skin_runs(const skin_span *span) {
+    for (size_t i = 0, end; i < (size_t)span->count; i = end) {
+        int32_t bones = span->packets[i].bone_count;
+        end = i + (size_t)min_i(span->packets[i].run, span->count - (int32_t)i);
+        if (bones == 1)
+            skin_run(span, i, end, 1);
+        else if (end - i < SHORTEST_RUN || bones > TABLED_BONES)
+            for (; i < end; i++) {
+                wide_matrix blend = blend_bones(&span->packets[i], span->skinning);
+                skin_packet(span, i, span->packets[i].rows, &blend);
+            }
+        else if (bones == 2)
+            skin_run(span, i, end, 2);
+        else if (bones == 3)
+            skin_run(span, i, end, 3);
+        else
+            skin_run(span, i, end, TABLED_BONES);
+    }
+}
+
+static void skin_packets(const skin_span *given) {
+    const skin_span span = *given; /* a copy, which the stores below cannot be taken to change */
+    /* The usual case gets loops of its own, with the tests for the others compiled out. */
+    if (!span.hold && span.out.normals && !span.out.tangents)
+        skin_runs(&(skin_span){span.packets, NULL, span.count, span.skinning,
+                               .out = {span.out.positions, span.out.normals, NULL}});
+    else
+        skin_runs(&span);
+}
+
+/* Writes out a packet that was held. */
+static inline void release_packet(const skin_span *span, size_t i) {
+    store_triples(span->out.positions + i * 3 * PACKET_LANES, span->held[i].position);
+    if (span->out.normals)
+        store_triples(span->out.normals + i * 3 * PACKET_LANES, unit3(span->held[i].normal));
+    if (span->out.tangents)
+        store_tangents(span, i, span->held[i].tangent);
 }
 
 #endif
