@@ -15,7 +15,8 @@ extern const cli_command run_command;
 extern const cli_command schema_command;
 
 static const cli_command *const commands[] = {
-    &demo_command, &inspect_command, &init_command, &run_command, &bench_command, &schema_command, NULL,
+    &demo_command,    &inspect_command, &init_command,   &run_command,
+    &montage_command, &bench_command,   &schema_command, NULL,
 };
 
 static int print_help(FILE *stream, int status) {
