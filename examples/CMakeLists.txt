@@ -15,7 +15,7 @@ endif()
 set(MANNEQUIN ${CMAKE_CURRENT_BINARY_DIR}/mannequin.glb)
 add_custom_command(OUTPUT ${MANNEQUIN} DEPENDS ${FLINCH_COMMAND} mannequin.json VERBATIM
     COMMAND ${FLINCH_COMMAND} run ${CMAKE_CURRENT_SOURCE_DIR}/mannequin.json --bake ${MANNEQUIN})
-add_custom_target(example_mannequin DEPENDS ${MANNEQUIN})
+add_custom_target(example_mannequin ALL DEPENDS ${MANNEQUIN})
 
 # Each C file here is a whole program, and its test runs it with the mannequin's path.
 file(GLOB programs CONFIGURE_DEPENDS *.c)

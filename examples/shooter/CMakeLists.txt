@@ -10,6 +10,8 @@ target_link_libraries(example_shooter PRIVATE
     flinch::flinch flinch::io flinch::jolt flinch::jolt_sdk PkgConfig::SHOOTER)
 
 add_test(NAME example_shooter
-    COMMAND xvfb-run --auto-servernum $<TARGET_FILE:example_shooter> ${MANNEQUIN} --self-play shooter.bmp)
+    COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1280x720x24 -noreset"
+        $<TARGET_FILE:example_shooter> ${MANNEQUIN} --self-play shooter.bmp)
 # Mesa keeps memory until the process ends.
-set_tests_properties(example_shooter PROPERTIES ENVIRONMENT "SDL_VIDEODRIVER=x11;ASAN_OPTIONS=detect_leaks=0")
+set_tests_properties(example_shooter PROPERTIES RESOURCE_LOCK display
+    ENVIRONMENT "SDL_VIDEODRIVER=x11;ASAN_OPTIONS=detect_leaks=0")

@@ -4,7 +4,6 @@
 
 using namespace JPH;
 
-constexpr int full_health = 10;
 constexpr float top_speed = 0.9f;
 
 flinch_status Enemy::spawn(flinch_world *home, Arena &place, const flinch_rig *rig, uint32_t number,

@@ -18,6 +18,7 @@ public:
     bool take_shot(const flinch_cast_result &where, JPH::Vec3 direction, bool heavy);
     flinch_character_info info() const;
 
+    static constexpr int full_health = 10;
     flinch_character_id id = {};
     int health = 0;
 

@@ -48,8 +48,8 @@ std::vector<flinch_transform> walking_pose(const flinch_rig *rig, float phase, f
     puppet.turn(FLINCH_ROLE_LOWER_LEG_R, Quat::sRotation(left, 0.7f * max(-lift, 0.0f)));
     puppet.turn(FLINCH_ROLE_SPINE, Quat::sRotation(left, 0.1f) * Quat::sRotation(forward, 0.06f * swing));
     puppet.point(FLINCH_ROLE_UPPER_ARM_L, FLINCH_ROLE_HAND_L,
-                 forward + 0.3f * left - (0.3f + 0.1f * swing) * up);
+                 forward + 0.05f * left - (0.1f + 0.1f * swing) * up);
     puppet.point(FLINCH_ROLE_UPPER_ARM_R, FLINCH_ROLE_HAND_R,
-                 forward - 0.3f * left - (0.3f - 0.1f * swing) * up);
+                 forward - 0.05f * left - (0.1f - 0.1f * swing) * up);
     return puppet.locals;
 }

@@ -6,6 +6,8 @@ using namespace JPH;
 
 namespace {
 
+constexpr float sun[] = {0.45f, 0.7f, 0.55f, 0};
+
 void multiply(const Mat44 &matrix) {
     Float4 columns[4];
     matrix.StoreFloat4x4(columns);
@@ -25,6 +27,23 @@ void draw_block(const Block &block) {
         }
     }
     glEnd();
+}
+
+void draw_mesh(const flinch_mesh_def &mesh, const Mat44 &to_world) {
+    glPushMatrix();
+    multiply(to_world);
+    glDrawElements(GL_TRIANGLES, mesh.index_count, GL_UNSIGNED_INT, mesh.indices);
+    glPopMatrix();
+}
+
+/* The mesh again, flattened onto the floor along the sun's rays. */
+void draw_shadow(const flinch_mesh_def &mesh, const Mat44 &to_world) {
+    Mat44 flatten = Mat44::sTranslation(Vec3(0, 0.005f, 0));
+    flatten.SetAxisY(Vec3(sun[0], 0, sun[2]) / -sun[1]);
+    glDisable(GL_LIGHTING);
+    glColor3f(0.27f, 0.30f, 0.36f);
+    draw_mesh(mesh, flatten * to_world);
+    glEnable(GL_LIGHTING);
 }
 
 void draw_level(const Arena &arena) {
@@ -79,14 +98,13 @@ void View::draw_enemy(const flinch_world *world, const Enemy &enemy) {
         skin.dents = &dents;
     flinch_skin(&skin);
 
-    glPushMatrix();
-    multiply(to_game(draw.to_world).PostTranslated(to_game(draw.position)));
-    float life = float(max(enemy.health, 0)) / 10;
+    Mat44 to_world = to_game(draw.to_world).PostTranslated(to_game(draw.position));
+    float life = float(max(enemy.health, 0)) / Enemy::full_health;
     glColor3f(0.8f - 0.35f * life, 0.35f + 0.35f * life, 0.3f + 0.1f * life);
     glVertexPointer(3, GL_FLOAT, 0, positions.data());
     glNormalPointer(GL_FLOAT, 0, normals.data());
-    glDrawElements(GL_TRIANGLES, data->index_count, GL_UNSIGNED_INT, data->indices);
-    glPopMatrix();
+    draw_mesh(*data, to_world);
+    draw_shadow(*data, to_world);
 }
 
 void View::draw(const Arena &arena, const flinch_world *world, const std::vector<Enemy> &enemies, Vec3 eye,
@@ -106,7 +124,6 @@ void View::draw(const Arena &arena, const flinch_world *world, const std::vector
     draw_block({{0, 0, -0.2f}, {0.0003f, 0.002f, 0}});
 
     multiply(Mat44::sLookAt(eye, eye + aim, Vec3::sAxisY()));
-    const float sun[] = {0.45f, 0.7f, 0.55f, 0};
     glLightfv(GL_LIGHT0, GL_POSITION, sun);
     draw_level(arena);
     for (const Enemy &enemy : enemies)
