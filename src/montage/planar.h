@@ -11,6 +11,8 @@ typedef struct planar {
 
 /* `first`, then `second` from where that leaves off. */
 static inline planar planar_then(planar first, planar second) {
+    if (first.yaw == 0)
+        return (planar){first.x + second.x, first.z + second.z, second.yaw};
     double sine = sin(first.yaw), cosine = cos(first.yaw);
     return (planar){first.x + cosine * second.x + sine * second.z,
                     first.z - sine * second.x + cosine * second.z, first.yaw + second.yaw};

@@ -165,9 +165,8 @@ static planar path_at(const montage *played, frame at) {
     return (planar){a.x + (b.x - a.x) * t, a.z + (b.z - a.z) * t, a.yaw + (b.yaw - a.yaw) * t};
 }
 
-/* All the motion from the montage's start to `position`. */
-static planar travelled(const montage *played, double position) {
-    frame at = flinch_timeline_frame(played, position, position);
+/* All the motion from the montage's start to `at`. */
+static planar travelled(const montage *played, frame at) {
     const segment *laid = &played->segments[at.segment];
     planar laps = at.lap > 0 ? planar_then(laid->before, planar_repeat(lap_motion(laid), (uint64_t)at.lap))
                              : laid->before;
@@ -175,7 +174,10 @@ static planar travelled(const montage *played, double position) {
 }
 
 planar flinch_root_between(const montage *played, double from, double to) {
-    return planar_between(travelled(played, from), travelled(played, to));
+    frame a = flinch_timeline_frame(played, from, from), b = flinch_timeline_frame(played, to, to);
+    if (a.segment == b.segment && a.lap == b.lap) /* all that came before cancels out */
+        return planar_between(path_at(played, a), path_at(played, b));
+    return planar_between(travelled(played, a), travelled(played, b));
 }
 
 void flinch_root_remove(const flinch_montage_set *set, const montage *played, frame at, flinch_pose *pose) {

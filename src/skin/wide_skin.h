@@ -33,12 +33,12 @@ static inline wide_matrix spread_matrix(const mat3x4 *bone) {
                           all3(mat_column(bone, 3))}};
 }
 
-/* As in `combination`, the sum starts from +0. */
+/* The translation starts from +0, for the reason that `combination` does. */
 static inline wide_matrix weighted(const wide_matrix *bone, const packet_row *weights) {
-    wide_matrix product;
-    for (int column = 0; column < 4; column++)
-        product.columns[column] = plus_scaled(all3(v3(0, 0, 0)), bone->columns[column], load(weights->lane));
-    return product;
+    lanes weight = load(weights->lane);
+    return (wide_matrix){{scale3(bone->columns[0], weight), scale3(bone->columns[1], weight),
+                          scale3(bone->columns[2], weight),
+                          plus_scaled(all3(v3(0, 0, 0)), bone->columns[3], weight)}};
 }
 
 static inline void add_weighted(wide_matrix *sum, const wide_matrix *bone, const packet_row *weights) {
