@@ -6,6 +6,7 @@
 
 #define PLANTED_BELOW 0.008f
 #define AIRBORNE_ABOVE 0.022f
+#define SOLE_GIVE 0.003f
 #define LONGEST_OFFSET 0.17f /* past it the foot takes a step */
 #define SHORTEST_STEP 0.005f
 #define RAISED_HIPS 0.16f
@@ -70,23 +71,29 @@ bool flinch_planting_settled(const character *self) {
 }
 
 /* Follows the animation's foot: how firmly it is on the ground, from 0 to 1, and how it slid. A foot
- * that rolls or pivots has a point that stays put, so the slide is that of the point that moved least. */
+ * that rolls or pivots has a point that stays put, so the slide is that of the point on the ground that moved
+ * least. */
 static float track(character *self, const body_pose *pose, int32_t body, const vec3 sole[2], foot_state *foot,
                    float dt, vec3 *slide) {
     root_frame root = root_of(self);
-    float ground = self->bodies[body].ground * ease(self->state.footing.weight), lowest = INFINITY;
+    float ground = self->bodies[body].ground * ease(self->state.footing.weight);
     vec3 carried = v3_scale(
         self->state.state == FLINCH_STATE_GETTING_UP ? self->state.rise.ground_velocity : v3(0, 0, 0), dt);
     vec3 moves[2];
+    float heights[2];
     for (int32_t end = 0; end < 2; end++) {
         vec3 at = body_point(pose->body[body], sole[end]);
         dvec3 now = point_to_physics(&root, at);
-        lowest = min_f(lowest, (at.y - ground) / self->rig->info.height);
+        heights[end] = max_f(0, (at.y - ground) / self->rig->info.height);
         moves[end] = v3_sub(dv3_sub(now, foot->ends[end]), carried);
         foot->ends[end] = now;
     }
-    *slide = v3_flatten(nearest_on_segment(v3(0, 0, 0), moves[0], moves[1]), self->world->up);
-    return 1 - ease((lowest - PLANTED_BELOW) / (AIRBORNE_ABOVE - PLANTED_BELOW));
+    int32_t low = heights[1] < heights[0];
+    float touching = SOLE_GIVE / max_f(heights[1 - low] - heights[low], SOLE_GIVE);
+    *slide =
+        v3_flatten(nearest_on_segment(v3(0, 0, 0), moves[low], v3_lerp(moves[low], moves[1 - low], touching)),
+                   self->world->up);
+    return 1 - ease((heights[low] - PLANTED_BELOW) / (AIRBORNE_ABOVE - PLANTED_BELOW));
 }
 
 /* Returns how high the foot is lifted, from 0 to 1. It travels only in the middle of the step. */
