@@ -61,10 +61,13 @@ static void print_summary(const survey *s) {
     cli_say("%d joint%s, %d vertices, %d triangles, %d clip%s", s->skeleton->joint_count,
             plural(s->skeleton->joint_count), mesh->vertex_count, mesh->index_count / 3, clips,
             plural(clips));
+    const flinch_tuning *tuning = &flinch_rig_profile(s->rig)->tuning;
+    cli_say("A hit of %.4g N s staggers it, and one of %.4g N s knocks it down",
+            kilograms(s, info->mass * tuning->stagger_speed),
+            kilograms(s, info->mass * tuning->knock_down_speed));
     if (s->scale != 1)
-        cli_say("It is %.4g units tall, which is probably not metres. Lengths and masses are shown at "
-                "\"scale\": %g.",
-                (double)info->height, s->scale);
+        cli_say("Shown at a scale of %g, since %.4g units is an unlikely height in metres", s->scale,
+                (double)info->height);
 }
 
 static int32_t count_roles(const flinch_rig *rig, flinch_role_source source) {

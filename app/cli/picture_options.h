@@ -15,7 +15,7 @@
 #define RECORDER_OPTIONS \
     {"gif", "FILE", "write an animated picture"}, \
     FILM_OPTIONS, \
-    {"from", "SECONDS", "start the pictures here"}, \
+    {"from", "SECONDS", "start the pictures and the baked clip here"}, \
     {"to", "SECONDS", "end them here"}, \
     {"slow", "TIMES", "slow the animated picture down"}, \
     {"view", "DEGREES", "look from the front (0), the left (90), behind (180) or between (50)"}, \

@@ -13,6 +13,7 @@ foreach(source IN LISTS sources)
     flinch_configure(${name})
     target_link_libraries(${name} PRIVATE flinch_io flinch_mannequin)
 endforeach()
+target_link_libraries(scene_fuzz PRIVATE flinch_app io_test_helpers)
 
 add_executable(fuzz_seeds seeds.c)
 flinch_configure(fuzz_seeds)

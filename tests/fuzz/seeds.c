@@ -49,6 +49,40 @@ static void write_profile_seeds(const flinch_rig *rig) {
     write_profile_seed("brief", &brief, FLINCH_PROFILE_FULL);
 }
 
+static void write_scene_seed(const char *name, json_t *scene) {
+    char *text = json_dumps(scene, JSON_COMPACT | JSON_REAL_PRECISION(4));
+    write_seed("scene", name, text, strlen(text));
+    free(text);
+    json_decref(scene);
+}
+
+/* The format's fixture: each action alone on a limb that has the names it uses, and then the whole. */
+static void write_scene_seeds(void) {
+    json_t *whole = json_load_file(FLINCH_SOURCE_DIR "/tests/app/scene_version_1.json", 0, NULL);
+    json_t *actions = json_object_get(whole, "actions");
+    json_array_remove(json_object_get(whole, "characters"), 1);
+    json_array_remove(actions, json_array_size(actions) - 1);
+    json_t *limb =
+        json_pack("[{ss si s{s{ss} s{s{s[s]}} s{s{s[{ss}] s[{ss}{ss sf}]}}}}]", "name", "a", "scale", 1,
+                  "profile", "roles", "chest", "lower", "regions", "belly", "joints", "upper", "montages",
+                  "combo", "segments", "clip", "bend", "sections", "name", "a", "name", "b", "start", 0.9);
+    for (size_t i = 0; i < json_array_size(actions); i++) {
+        json_t *action = json_deep_copy(json_array_get(actions, i));
+        if (json_object_get(action, "clip"))
+            json_object_set_new(action, "clip", json_string("bend"));
+        char name[32];
+        (void)snprintf(name, sizeof name, "action%zu", i);
+        write_scene_seed(name, json_pack("{si sO s[Oo]}", "duration", 3, "characters", limb, "actions",
+                                         json_array_get(actions, 0), action));
+    }
+    write_scene_seed("obstacles",
+                     json_pack("{si si sf sO s[{ss s[s] si s[iii]}]}", "version", 1, "duration", 1, "step",
+                               0.1, "obstacles", json_object_get(whole, "obstacles"), "characters", "model",
+                               "m", "clips_from", "c", "clip", 0, "position", 0, 1, 0));
+    write_scene_seed("whole", whole);
+    json_decref(limb);
+}
+
 int main(void) {
     flinch_model *model = NULL;
     flinch_rig *rig = NULL;
@@ -56,6 +90,7 @@ int main(void) {
     flinch_rig_def def = flinch_default_rig_def(model);
     check_ok(flinch_rig_create(&def, &rig, NULL));
     write_gltf_seeds();
+    write_scene_seeds();
     write_profile_seeds(rig);
     check_ok(flinch_rig_destroy(rig));
     flinch_mannequin_destroy(model);

@@ -1,0 +1,98 @@
+/* The scene reader. What it accepts must write back, read again unchanged, and play. */
+#include "io/sample.h"
+#include "mannequin/mannequin.h"
+#include "scene/model_file.h"
+#include "scene/report.h"
+
+#include <unistd.h>
+
+#define MOST_PLAYED 16 /* characters and obstacles */
+#define SECONDS_PLAYED 3.0
+
+/* These two take the place of the command's. Models have a fuzz target of their own, and one that is loaded
+ * once, with two joints unless the figure is asked for, leaves the time to scenes. */
+flinch_status model_file_load(const char *path, const char *const *clip_paths, int32_t clip_path_count,
+                              model_file *loaded, flinch_error *error) {
+    static flinch_model *limb, *figure;
+    (void)clip_paths, (void)clip_path_count;
+    if (!limb) {
+        sample file = sample_limb();
+        limb = sample_load(&file);
+        TRY(flinch_mannequin_create(FLINCH_MANNEQUIN_COARSE, &figure, error));
+    }
+    *loaded = (model_file){.model = path && strcmp(path, "figure.glb") == 0 ? figure : limb};
+    return FLINCH_OK;
+}
+
+void model_file_free(model_file loaded) {
+    (void)loaded;
+}
+
+static void require(bool holds, const char *complaint) {
+    if (holds)
+        return;
+    (void)fprintf(stderr, "%s\n", complaint);
+    abort();
+}
+
+static json_t *written(const scene *played, const char *path) {
+    flinch_error error;
+    require(scene_write(played, path, &error) == FLINCH_OK, error.message);
+    return json_load_file(path, 0, NULL);
+}
+
+static void check_round_trip(const scene *played) {
+    char path[32];
+    (void)snprintf(path, sizeof path, "%ld.scene", (long)getpid());
+    json_t *first = written(played, path);
+    scene *again = NULL;
+    flinch_error error;
+    require(scene_load(path, &again, &error) == FLINCH_OK, error.message);
+    json_t *second = written(again, path);
+    require(json_equal(first, second), "the scene changed when it was written and read");
+    (void)remove(path);
+    json_decref(first);
+    json_decref(second);
+    scene_destroy(again);
+}
+
+static void report(void *sink, runner *run, const runner_event *event) {
+    report_line line = report_text(run, event);
+    report_print(sink, run, event->time, event->character, &line);
+    require(report_json(sink, run, event), "an event could not be written as JSON");
+}
+
+static void play(const scene *played) {
+    static FILE *sink;
+    sink = sink ? sink : fopen("/dev/null", "w");
+    runner *run = NULL;
+    flinch_error error;
+    if (runner_create(&(runner_def){played, NULL, report, sink}, &run, &error) != FLINCH_OK)
+        return;
+    for (int frame = 1; frame <= 3; frame++)
+        require(runner_advance_to(run, fmin(played->duration, SECONDS_PLAYED) * frame / 3, &error) ==
+                    FLINCH_OK,
+                error.message);
+    runner_destroy(run);
+}
+
+/* A path stays in the working folder. */
+static bool has_separator(const uint8_t *data, size_t size) {
+    return memchr(data, '/', size) || memchr(data, '\\', size);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    scene *played = NULL;
+    flinch_error error;
+    if (has_separator(data, size))
+        return 0;
+    if (scene_parse((const char *)data, size, "fuzzed.json", &played, &error) != FLINCH_OK) {
+        require(strstr(error.message, "fuzzed.json: ") == error.message, error.message);
+        return 0;
+    }
+    check_round_trip(played);
+    if (played->character_count + played->obstacle_count <= MOST_PLAYED)
+        play(played);
+    scene_destroy(played);
+    return 0;
+}
