@@ -1,24 +1,26 @@
 /* flinch demo */
 #include "cli/picture_options.h"
+#include "cli/rigged.h"
 #include "record/story.h"
-#include "scene/model_file.h"
 
 #include "base/memory.h"
 
-static flinch_status tell(const cli_arguments *arguments, const flinch_model *model, const flinch_rig *rig,
-                          const film_def *pictures, flinch_error *error) {
-    const flinch_rig_info *info = flinch_rig_data(rig);
+static flinch_status tell(const cli_arguments *arguments, const rigged *loaded, const film_def *pictures,
+                          flinch_error *error) {
+    const flinch_rig_info *info = flinch_rig_data(loaded->rig);
     const char *name = arguments->operand ? arguments->operand : "The mannequin";
     if (!info->mesh)
         return FAIL(error, FLINCH_NO_MESH, "%s: it has no skinned mesh to hit", name);
     TRY(cli_check_output(pictures->gif_path, error));
     TRY(cli_check_output(pictures->png_path, error));
     story told;
-    story_cast(&told, model, rig);
+    story_cast(&told, loaded->file.model, loaded->rig);
     printf("%s: %d joints, %d bodies, %.2f m tall", name, flinch_skeleton_data(info->skeleton)->joint_count,
            info->body_count, (double)info->height);
     if (told.hero.scale.y != 1)
         printf(", scaled to %.2f m", (double)character_height(&told.hero));
+    if (loaded->lift != 0)
+        printf(", moved %s to the floor", loaded->lift > 0 ? "up" : "down");
     printf("\n\n");
     TRY(story_rehearse(&told, cli_value(arguments, "physics"), stdout, error));
     (void)fflush(stdout);
@@ -26,17 +28,11 @@ static flinch_status tell(const cli_arguments *arguments, const flinch_model *mo
 }
 
 static flinch_status play(const cli_arguments *arguments, const film_def *pictures, flinch_error *error) {
-    model_file file = {0};
-    TRY(model_file_load(arguments->operand, NULL, 0, &file, error));
-    flinch_rig_def def = flinch_default_rig_def(file.model);
-    flinch_rig *rig = NULL;
-    flinch_status status = flinch_rig_create(&def, &rig, error);
+    rigged loaded;
+    flinch_status status = rigged_load_standing(arguments, &loaded, error);
     if (status == FLINCH_OK)
-        status = tell(arguments, file.model, rig, pictures, error);
-    else if (arguments->operand)
-        error_write(error, status, "%s: %s", arguments->operand, error->message);
-    (void)flinch_rig_destroy(rig);
-    model_file_free(file);
+        status = tell(arguments, &loaded, pictures, error);
+    rigged_free(&loaded);
     return status;
 }
 
@@ -63,6 +59,8 @@ const cli_command demo_command = {
     .summary = "Hit a character twice, print the timeline and write a picture",
     .options = {{"gif", "FILE", "write the animated picture here (demo.gif, unless --png is given)"},
                 FILM_OPTIONS,
+                RIGGED_PROFILE_OPTION,
+                RIGGED_CLIPS_OPTION,
                 {"physics", "ENGINE", "jolt or ode; the default is jolt where it was built"}},
     .run = run_demo,
 };

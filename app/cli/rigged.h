@@ -19,10 +19,13 @@ typedef struct rigged {
     model_file file;
     flinch_profile *profile; /* or NULL */
     flinch_rig *rig;
+    float lift; /* how far the model was moved up */
 } rigged;
 
 /* Call rigged_free afterwards, whatever the result. */
 flinch_status rigged_load(const cli_arguments *arguments, rigged *loaded, flinch_error *error);
+/* The same, but a model that was not made to stand at its origin is raised or lowered to. */
+flinch_status rigged_load_standing(const cli_arguments *arguments, rigged *loaded, flinch_error *error);
 void rigged_free(rigged *loaded);
 
 #ifdef __cplusplus

@@ -46,6 +46,11 @@ static void note_input(void *user, const char *path) {
 
 flinch_status model_file_load(const char *path, const char *const *clip_paths, int32_t clip_path_count,
                               model_file *loaded, flinch_error *error) {
+    return model_file_load_raised(path, clip_paths, clip_path_count, 0, loaded, error);
+}
+
+flinch_status model_file_load_raised(const char *path, const char *const *clip_paths, int32_t clip_path_count,
+                                     float lift, model_file *loaded, flinch_error *error) {
     *loaded = (model_file){.built_in = !path};
     if (!path && clip_path_count > 0)
         return FAIL(error, FLINCH_BAD_ARGUMENT, "the mannequin takes no clip files; name a model too");
@@ -57,6 +62,7 @@ flinch_status model_file_load(const char *path, const char *const *clip_paths, i
     for (int32_t i = 0; i < clip_path_count; i++)
         files[i].path = clip_paths[i];
     flinch_load_def def = flinch_default_load_def(path);
+    def.offset.y = lift;
     def.on_read = note_input;
     def.clip_files = files;
     def.clip_file_count = clip_path_count;

@@ -17,6 +17,9 @@ typedef struct model_file {
  * program with a message and exit status 1. */
 flinch_status model_file_load(const char *path, const char *const *clip_paths, int32_t clip_path_count,
                               model_file *loaded, flinch_error *error);
+/* The same, with a file's model moved up by `lift` metres. */
+flinch_status model_file_load_raised(const char *path, const char *const *clip_paths, int32_t clip_path_count,
+                                     float lift, model_file *loaded, flinch_error *error);
 /* All zeros is allowed. */
 void model_file_free(model_file loaded);
 

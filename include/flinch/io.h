@@ -46,6 +46,9 @@ typedef struct flinch_load_def {
      * watches its assets. The path lasts for the call. */
     void (*on_read)(void *user, const char *path);
     void *user;
+    /** Moves the model and its clips, in metres, for one that was not made with its feet at the origin.
+     * Unless this is zero, the skeleton gains a top joint, "offset". */
+    flinch_vec3 offset;
     uint64_t reserved[4];
 } flinch_load_def;
 

@@ -84,6 +84,7 @@ static bool can_do_without(const char *name) {
                                          "EXT_meshopt_compression",
                                          "KHR_materials_",
                                          "KHR_texture_",
+                                         "KHR_technique",
                                          "EXT_texture_",
                                          "MSFT_texture_",
                                          "KHR_lights_",

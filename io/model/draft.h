@@ -81,6 +81,8 @@ bool flinch_io_read_fbx(loader *load, bytes content, bool clips_only, draft *fil
 
 /* Sets `order` from the parents, and refuses a cycle. */
 bool flinch_io_order_nodes(loader *load, draft *file);
+/* Hangs the file's top nodes from a new one at `offset`, unless that is zero. */
+bool flinch_io_offset_nodes(loader *load, draft *file, vec3 offset);
 /* Numbers and names the nodes that belong in a skeleton. Gives how many, or 0 on failure. */
 int32_t flinch_io_choose_joints(loader *load, draft *file);
 

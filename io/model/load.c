@@ -62,6 +62,7 @@ static bool add_file(loader *load, const flinch_file *source, owned_model *owned
     const flinch_skeleton *skeleton = owned->model.skeleton;
     load->scratch = (arena){.allocator = load->def->allocator};
     bool added = read_draft(load, source, skeleton != NULL, &file) &&
+                 flinch_io_offset_nodes(load, &file, load->def->offset) &&
                  (skeleton ? flinch_io_match_skeleton(load, &file, skeleton)
                            : flinch_io_build_skeleton(load, &file, owned) &&
                                  flinch_io_build_mesh(load, &file, owned)) &&

@@ -34,6 +34,26 @@ bool flinch_io_order_nodes(loader *load, draft *file) {
     return ordered == count || DAMAGED(load, "its nodes form a cycle: one is its own ancestor");
 }
 
+bool flinch_io_offset_nodes(loader *load, draft *file, vec3 offset) {
+    if (!v3_finite(offset))
+        return REFUSE(load, FLINCH_NOT_FINITE, "the offset is not finite");
+    if (v3_dot(offset, offset) == 0 || file->node_count == 0)
+        return true;
+    int32_t top = file->node_count;
+    draft_node *nodes = TAKE(load, draft_node, top + 1);
+    if (!nodes)
+        return false;
+    for (int32_t i = 0; i < top; i++) {
+        nodes[i] = file->nodes[i];
+        nodes[i].parent = nodes[i].parent == FLINCH_NONE ? top : nodes[i].parent;
+    }
+    nodes[top] = (draft_node){.name = "offset", .parent = FLINCH_NONE, .local = transform_identity()};
+    nodes[top].local.translation = offset;
+    file->nodes = nodes;
+    file->node_count++;
+    return flinch_io_order_nodes(load, file);
+}
+
 /* Joints, what hangs from them (sockets, the ends of chains), rigid parts, and the ancestors of them all. A
  * file with no skin gives every node. */
 static claim *choose_nodes(loader *load, const draft *file) {

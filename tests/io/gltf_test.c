@@ -194,6 +194,29 @@ TEST(clips_from_another_export_play_whatever_its_armature_and_namespace) {
     flinch_model_destroy(model);
 }
 
+TEST(an_offset_moves_the_model_its_clips_and_those_of_other_files) {
+    sample character = sample_named("more_meshes"), clips = clips_alone();
+    sample_set(&clips, "animations/0/samplers/1", "{'input':5,'output':%d}",
+               sample_accessor(&clips, FLOAT, "VEC3", 2, (float[]){0, 1, 0, 0, 1, 3}));
+    sample_set(&clips, "animations/0/channels/1", "{'sampler':1,'target':{'node':1,'path':'translation'}}");
+    flinch_load_def def = flinch_default_load_def(NULL);
+    flinch_file more = sample_glb(&clips);
+    def.file = sample_glb(&character);
+    def.clip_files = &more;
+    def.clip_file_count = 1;
+    def.offset = v3(10, -1, 0);
+    flinch_model *model = NULL;
+    check_ok(flinch_model_load(&def, &model, NULL));
+    check_at(vertex_at(model, FLINCH_NONE, 0, 0), 10, 0, 0);
+    check_at(vertex_at(model, 0, 1, 7), 7, 2, 2);
+    check_at(vertex_at(model, 1, 1, 3), 9, 2, 3);
+    flinch_model_destroy(model);
+    def.offset.z = NAN;
+    check_status(flinch_model_load(&def, &model, NULL), FLINCH_NOT_FINITE);
+    free((void *)def.file.bytes);
+    free((void *)more.bytes);
+}
+
 TEST(clips_for_another_rig_are_refused_with_the_nearest_name) {
     sample clips = clips_alone();
     sample_set(&clips, "nodes/2/name", "'Lowr'");
@@ -239,6 +262,7 @@ int main(void) {
         cmocka_unit_test(a_repeated_name_is_numbered_without_taking_anothers),
         cmocka_unit_test(a_file_of_clips_loads_alone),
         cmocka_unit_test(clips_from_another_export_play_whatever_its_armature_and_namespace),
+        cmocka_unit_test(an_offset_moves_the_model_its_clips_and_those_of_other_files),
         cmocka_unit_test(clips_for_another_rig_are_refused_with_the_nearest_name),
         cmocka_unit_test(each_allocation_may_fail),
     };
