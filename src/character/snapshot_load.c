@@ -140,6 +140,7 @@ static void apply_state(character *self, snapshot *shot) {
     character_state *state = &self->state;
     flinch_character_enter_state(self, shot->state.state, flinch_character_now(self));
     flinch_record_apply(TABLE_STATE, &shot->state, state, &shot->context);
+    state->busy = true;
     state->layer_count = shot->contents.layer_count;
     memcpy(state->layers, shot->state.layers, sizeof state->layers);
     for (int32_t b = 0; b < self->rig->info.body_count; b++)
@@ -234,7 +235,6 @@ static void apply(character *self, snapshot *shot, const montage_load *montages)
             put_to_sleep(self, shot);
     }
     refit_fade(self, shot);
-    self->state.busy = true;
 }
 
 flinch_status flinch_character_load(flinch_world *world, flinch_character_id id, const void *buffer,

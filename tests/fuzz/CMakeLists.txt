@@ -15,6 +15,10 @@ foreach(source IN LISTS sources)
 endforeach()
 target_link_libraries(scene_fuzz PRIVATE flinch_app io_test_helpers)
 
+if(TARGET flinch_ode)
+    target_link_libraries(snapshot_fuzz PRIVATE flinch_ode)
+endif()
+
 add_executable(fuzz_seeds seeds.c)
 flinch_configure(fuzz_seeds)
 target_compile_definitions(fuzz_seeds PRIVATE FLINCH_SOURCE_DIR="${flinch_SOURCE_DIR}")
