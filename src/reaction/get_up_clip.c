@@ -2,7 +2,8 @@
 #include "reaction/reaction.h"
 
 #define SITTING_SINE 0.5f /* of the spine's slope */
-#define LATE_STARTS 8     /* tried over the first half of the clip */
+#define TRUNK_SAY 6.0f
+#define LATE_STARTS 8 /* tried over the first half of the clip */
 
 static void sample_bodies(const character *self, const char *clip_name, double time, body_pose *bodies) {
     const flinch_rig *rig = self->rig;
@@ -60,7 +61,10 @@ static float fit_yaw(const flinch_rig *rig, const body_pose *clip, const body_po
         vec3 pairs[2][2] = {
             {center_from_pelvis(rig, clip, b), center_from_pelvis(rig, lying, b)},
             {quat_rotate(clip->body[b].rotation, forward), quat_rotate(lying->body[b].rotation, forward)}};
-        float mass = rig->bodies[b].shape.mass;
+        /* Legs that are folded over the head must not turn the trunk end for end. */
+        bool in_trunk =
+            has_body(rig->bodies[b].below, rig->torso_body) || b == rig->role_bodies[FLINCH_ROLE_HEAD];
+        float mass = rig->bodies[b].shape.mass * (in_trunk ? TRUNK_SAY : 1);
         for (int32_t i = 0; i < 2; i++) {
             vec3 from = pairs[i][0], to = pairs[i][1];
             along += mass * (from.x * to.x + from.z * to.z);
