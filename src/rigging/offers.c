@@ -63,9 +63,10 @@ static flinch_status offer_models(flinch_rig *rig, const survey *body, offer *of
         offer *next = &offers[*count];
         *next = (offer){.clip = body->model->clips[c]};
         const char *name = flinch_clip_name(next->clip);
-        /* A montage names its clip, so it can reach only the first of a name. */
-        if (!flinch_clip_read(rig, body, next->clip, &next->use) || flinch_rig_find_clip(rig, name) != c ||
-            !settle_case(rig, offers, *count, &next->use.reaction))
+        /* A montage names its clip, so it can reach only the first of a name. That is asked last, since it
+         * searches every clip. */
+        if (!flinch_clip_read(rig, body, next->clip, &next->use) ||
+            !settle_case(rig, offers, *count, &next->use.reaction) || flinch_rig_find_clip(rig, name) != c)
             continue;
         next->use.reaction.montage = joined(body->scratch, "flinch_", name);
         TRY(check_arena(body->scratch, error));

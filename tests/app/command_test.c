@@ -64,6 +64,17 @@ TEST(bad_input_is_status_1_and_one_line) {
     check_complaint(flinch("run", "uneven.json"), 1, "uneven.json: characters[0]");
 }
 
+/* Assimp's parser recurses for each brace, and runs out of stack. */
+TEST(a_file_that_crashes_assimp_still_gets_its_message) {
+    FILE *file = fopen("deep.fbx", "w");
+    assert_non_null(file);
+    (void)fputs("; FBX 7.4.0 project file\n", file);
+    for (int i = 0; i < 300000; i++)
+        (void)fputs("A: {\n", file);
+    assert_int_equal(fclose(file), 0);
+    check_complaint(flinch("inspect", "deep.fbx"), 1, "flinch: deep.fbx: ");
+}
+
 TEST(the_timeline_tells_the_story_in_order) {
     write_json("story.json", "{'duration': 12, 'characters': [{}], " STORY "}");
     const char *text = done(flinch("run", "story.json"));
@@ -280,6 +291,7 @@ int main(void) {
         cmocka_unit_test(bad_usage_is_status_2_and_names_what_was_meant),
         cmocka_unit_test(every_command_is_listed_and_has_help),
         cmocka_unit_test(bad_input_is_status_1_and_one_line),
+        cmocka_unit_test(a_file_that_crashes_assimp_still_gets_its_message),
         cmocka_unit_test(the_timeline_tells_the_story_in_order),
         cmocka_unit_test(a_trace_has_each_character_after_each_frame),
         cmocka_unit_test(each_engine_plays_the_story_and_repeats_it_exactly),

@@ -130,6 +130,27 @@ TEST(too_many_clips_are_refused) {
     check_sample_refused(&file, FLINCH_OVER_LIMIT, "clips");
 }
 
+TEST(too_many_weights_or_morphs_and_too_long_a_clip_are_refused) {
+    sample file = sample_limb();
+    for (int set = 1; set <= FLINCH_MAX_FILE_WEIGHTS / 4; set++) {
+        char joints[64];
+        (void)snprintf(joints, sizeof joints, ATTRIBUTE "JOINTS_%d", set);
+        sample_set(&file, joints, "1");
+    }
+    check_sample_refused(&file, FLINCH_OVER_LIMIT, "weights");
+
+    file = sample_limb();
+    sample_set(&file, PRIMITIVE "/targets", "[{},{}]");
+    sample_set(&file, "scenes", "null");
+    repeat_last(&file, "nodes", FLINCH_MAX_FILE_MORPHS / 2);
+    check_sample_refused(&file, FLINCH_OVER_LIMIT, "morph targets");
+
+    file = sample_limb();
+    sample_set(&file, "animations/0/samplers/0/input", "%d",
+               sample_accessor(&file, FLOAT, "SCALAR", 2, (float[]){0, FLINCH_MAX_CLIP_SECONDS + 1}));
+    check_sample_refused(&file, FLINCH_OVER_LIMIT, "week");
+}
+
 TEST(a_glb_cut_anywhere_says_so) {
     sample file = sample_limb();
     flinch_load_def def = flinch_default_load_def(NULL);
@@ -267,6 +288,7 @@ int main(void) {
         cmocka_unit_test(shared_data_cannot_multiply_without_limit),
         cmocka_unit_test(too_many_joints_or_nodes_are_refused),
         cmocka_unit_test(too_many_clips_are_refused),
+        cmocka_unit_test(too_many_weights_or_morphs_and_too_long_a_clip_are_refused),
         cmocka_unit_test(a_glb_cut_anywhere_says_so),
         cmocka_unit_test(a_mistyped_file_is_called_what_it_is),
         cmocka_unit_test(json_is_read_in_all_its_spellings),
