@@ -110,12 +110,15 @@ report_line report_frame_text(runner *run, int32_t character, const char *label)
     flinch_character_id id = runner_character(run, character);
     flinch_character_info info = {0};
     (void)flinch_character_query(world, id, &info);
-    dvec3 root = info.root.position;
-    report_line line =
-        line_of("%s%s%s%s at (%.3f, %.3f, %.3f)", label, states[info.state], info.dead ? ", dead" : "",
-                info.asleep ? ", asleep" : "", to_the_millimetre(root.x), to_the_millimetre(root.y),
-                to_the_millimetre(root.z));
-    float weight = greatest_weight(world, id, runner_scene(run)->characters[character].rig);
+    const flinch_rig *rig = runner_scene(run)->characters[character].rig;
+    flinch_placement place = {.position = info.root.position};
+    if (info.state == FLINCH_STATE_RAGDOLL) /* the root waits where the fall began */
+        (void)flinch_character_joint(world, id, flinch_rig_body_joint(rig, 0), &place);
+    dvec3 at = place.position;
+    report_line line = line_of("%s%s%s%s at (%.3f, %.3f, %.3f)", label, states[info.state],
+                               info.dead ? ", dead" : "", info.asleep ? ", asleep" : "",
+                               to_the_millimetre(at.x), to_the_millimetre(at.y), to_the_millimetre(at.z));
+    float weight = greatest_weight(world, id, rig);
     if (weight > 0 && info.state != FLINCH_STATE_RAGDOLL)
         line = line_of("%s, up to %.0f%% physics", line.text, 100 * (double)weight);
     int32_t contacts = flinch_dents_contacts(flinch_character_dents(world, id),

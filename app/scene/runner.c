@@ -11,6 +11,7 @@
 /* Times this close are one instant: 30 frames of 1/60 s and an action at 0.5 s, say. */
 #define INSTANT 1e-9
 #define MOST_UNHEARD 64
+#define MOST_RAGDOLLS 2048
 
 static const struct {
     const char *name;
@@ -28,6 +29,10 @@ const char *runner_default_physics(void) {
     return engines[0].name;
 }
 
+static int32_t ragdoll_count(const scene *played) {
+    return min_i(played->character_count, MOST_RAGDOLLS);
+}
+
 static flinch_status start_physics(runner *run, flinch_error *error) {
     const scene *played = &run->played;
     const char *name = run->def.physics ? run->def.physics : runner_default_physics();
@@ -40,7 +45,7 @@ static flinch_status start_physics(runner *run, flinch_error *error) {
     def.origin = played->characters[0].position;
     def.ground = played->ground;
     def.ground_point = dv3(def.origin.x, 0, def.origin.z);
-    def.max_bodies = max_i(def.max_bodies, played->character_count * FLINCH_MAX_BODIES);
+    def.max_bodies = max_i(def.max_bodies, ragdoll_count(played) * FLINCH_MAX_BODIES);
     def.max_boxes = max_i(def.max_boxes, played->obstacle_count);
     TRY(engines[chosen].create(&def, &run->physics, error));
     run->around.physics = &run->physics;
@@ -48,7 +53,8 @@ static flinch_status start_physics(runner *run, flinch_error *error) {
         uint32_t id;
         flinch_status status = run->physics.add_box(run->physics.context, &played->obstacles[i], &id);
         if (status != FLINCH_OK)
-            return FAIL(error, status, "obstacles[%d]: %s refused it: %s", i, name, flinch_status_name(status));
+            return FAIL(error, status, "obstacles[%d]: %s refused it: %s", i, name,
+                        flinch_status_name(status));
         run->around.moves |= v3_length(played->obstacles[i].velocity) > 0;
     }
     return FLINCH_OK;
@@ -58,7 +64,8 @@ static flinch_status start_world(runner *run, flinch_error *error) {
     const scene *played = &run->played;
     flinch_world_def def = flinch_default_world_def();
     def.physics = &run->physics;
-    def.max_characters = def.max_ragdolls = played->character_count;
+    def.max_characters = played->character_count;
+    def.max_ragdolls = ragdoll_count(played);
     def.max_events = 16384 + 16 * played->character_count;
     def.max_ticks += (int32_t)(played->step * SCENE_MAX_TIME_SCALE / def.tick);
     def.floor_limit = played->floor_limit;
@@ -130,7 +137,8 @@ void runner_destroy(runner *run) {
 }
 
 flinch_status runner_failure(const runner *run, flinch_status status, flinch_error *error) {
-    return status == FLINCH_OK ? FLINCH_OK : FAIL(error, status, "%s", flinch_world_error(run->world)->message);
+    return status == FLINCH_OK ? FLINCH_OK
+                               : FAIL(error, status, "%s", flinch_world_error(run->world)->message);
 }
 
 static void tell(runner *run, runner_event event) {
@@ -142,7 +150,9 @@ static void tell_events(runner *run, double since) {
     const runner_clock *clock = &run->clock;
     flinch_events frame = flinch_world_events(run->world);
     for (const flinch_event *event = frame.events; event < frame.events + frame.count; event++) {
-        double time = clock->scale > 0 ? clock->scene_mark + (event->time - clock->world_mark) / (double)clock->scale : since;
+        double time = clock->scale > 0
+                          ? clock->scene_mark + (event->time - clock->world_mark) / (double)clock->scale
+                          : since;
         tell(run, (runner_event){.kind = RUNNER_WORLD,
                                  .time = fmin(fmax(time, since), clock->time),
                                  .character = (int32_t)event->user_data - 1,
@@ -159,7 +169,8 @@ static flinch_status move_capsules(runner *run, float dt) {
         flinch_character_info info;
         TRY(flinch_character_query(run->world, run->ids[i], &info));
         controller *walker = &run->actors[i].walker;
-        flinch_root root = dt > 0 ? controller_walk(walker, &run->around, &info, dt) : controller_follow(walker, &run->around, &info);
+        flinch_root root = dt > 0 ? controller_walk(walker, &run->around, &info, dt)
+                                  : controller_follow(walker, &run->around, &info);
         TRY(flinch_character_set_root(run->world, run->ids[i], &root));
     }
     return FLINCH_OK;
@@ -206,7 +217,8 @@ static flinch_status act(runner *run, const scene_action *action, flinch_error *
 
 static flinch_status advance_to(runner *run, double time) {
     const scene *played = &run->played;
-    while (run->clock.next_action < played->action_count && played->actions[run->clock.next_action].at <= time + INSTANT) {
+    while (run->clock.next_action < played->action_count &&
+           played->actions[run->clock.next_action].at <= time + INSTANT) {
         const scene_action *action = &played->actions[run->clock.next_action++];
         if (action->at > run->clock.time)
             TRY(update(run, action->at));
@@ -246,7 +258,8 @@ const flinch_physics *runner_physics(const runner *run) {
 }
 
 flinch_character_id runner_character(const runner *run, int32_t character) {
-    return character >= 0 && character < run->played.character_count ? run->ids[character] : (flinch_character_id){0};
+    return character >= 0 && character < run->played.character_count ? run->ids[character]
+                                                                     : (flinch_character_id){0};
 }
 
 flinch_box runner_obstacle(const runner *run, int32_t obstacle) {

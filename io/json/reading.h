@@ -215,6 +215,21 @@ static inline bool reader_fits(json_reader *reader, uint64_t size, size_t limit)
     return size <= limit;
 }
 
+/* What to do about the slips that people make most; jansson says only what it expected. */
+static inline const char *syntax_advice(const char *text, const json_error_t *cause) {
+    size_t end = (size_t)cause->position;
+    char last = end > 0 ? text[--end] : ' ';
+    while (end > 0 && strchr(" \t\r\n", text[end - 1]))
+        end--;
+    if (json_error_code(cause) == json_error_invalid_utf8)
+        return "; save the file as UTF-8";
+    if (strstr(cause->text, "invalid escape") == cause->text)
+        return "; in a path, write / or \\\\";
+    if ((last == '}' || last == ']') && end > 0 && text[end - 1] == ',')
+        return "; remove the comma before it";
+    return last == '/' || last == '#' ? "; JSON has no comments" : last == '\'' ? "; use double quotes" : "";
+}
+
 /* Gives a document for json_decref, or NULL. Every number in it is a real. */
 static inline json_t *reader_parse(json_reader *reader, const char *text, size_t size, size_t limit) {
     if (!reader_fits(reader, size, limit))
@@ -223,13 +238,17 @@ static inline json_t *reader_parse(json_reader *reader, const char *text, size_t
         node_refuse(node_root(reader, NULL), FLINCH_BAD_FILE, "it is UTF-16; save it as UTF-8");
         return NULL;
     }
+    if (size == 0) {
+        node_refuse(node_root(reader, NULL), FLINCH_BAD_FILE, "it is empty");
+        return NULL;
+    }
     size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     json_error_t cause;
     json_t *document =
         json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &cause);
     if (!document)
-        node_refuse(node_root(reader, NULL), FLINCH_BAD_FILE, "line %d, column %d: %s", cause.line,
-                    cause.column, cause.text);
+        node_refuse(node_root(reader, NULL), FLINCH_BAD_FILE, "line %d, column %d: %s%s", cause.line,
+                    cause.column, cause.text, syntax_advice(text + mark, &cause));
     return document;
 }
 

@@ -5,9 +5,9 @@
 /* "moves" takes the figure a metre forward in each of its two seconds. */
 #define MONTAGES                                                                                             \
     FIGURE                                                                                                   \
-        ", 'clips_from': ['moves.glb'], 'profile': {'montages': {"                                           \
-        "'m': {'segments': [{'clip': 'moves'}], 'notifies': [{'name': 'n', 'time': 1}]},"                    \
-        "'dash': {'segments': [{'clip': 'moves'}], 'root_motion': true, 'blend_in': 0, 'blend_out': 0}}}}]"
+    ", 'clips_from': ['moves.glb'], 'profile': {'montages': {"                                               \
+    "'m': {'segments': [{'clip': 'moves'}], 'notifies': [{'name': 'n', 'time': 1}]},"                        \
+    "'dash': {'segments': [{'clip': 'moves'}], 'root_motion': true, 'blend_in': 0, 'blend_out': 0}}}}]"
 
 static const double steps[] = {1, 0.0166667, 0.004};
 
@@ -174,6 +174,21 @@ TEST(the_events_of_a_crowd_are_in_time_order) {
     json_decref(events);
 }
 
+TEST(a_scene_at_the_limit_of_characters_plays) {
+    scene *one = scene_of("{'duration': 0, " FIGURE "}], 'actions': [{'at': 0, " KNOCK_DOWN "}]}"),
+          crowd = *one;
+    scene_character *cast = calloc(SCENE_MAX_CHARACTERS, sizeof *cast);
+    for (int32_t i = 0; i < SCENE_MAX_CHARACTERS; i++)
+        cast[i] = one->characters[0];
+    crowd.characters = cast;
+    crowd.character_count = SCENE_MAX_CHARACTERS;
+    json_t *events = play_scene(&crowd);
+    assert_string_equal(text_in(nth_event(events, "state", 0), "state"), "ragdoll");
+    json_decref(events);
+    free(cast);
+    scene_destroy(one);
+}
+
 static dvec3 head_after(runner *run, int first_frame, int last_frame) {
     for (int frame = first_frame; frame <= last_frame; frame++)
         check_ok(runner_advance_to(run, frame / 60.0, NULL));
@@ -215,6 +230,7 @@ int main(void) {
         cmocka_unit_test(events_keep_the_scenes_clock_under_a_time_scale),
         cmocka_unit_test(a_probe_is_in_the_world_and_shows_the_dent),
         cmocka_unit_test(the_events_of_a_crowd_are_in_time_order),
+        cmocka_unit_test(a_scene_at_the_limit_of_characters_plays),
         cmocka_unit_test(a_runner_that_goes_back_plays_the_same_again)};
     return cmocka_run_group_tests(tests, set_stage, leave_scratch_folder);
 }

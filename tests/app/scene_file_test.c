@@ -123,7 +123,11 @@ static void check_refused(const char *path, const char *words) {
 
 TEST(a_mistake_is_refused_with_its_key_and_its_cause) {
     static const char *const cases[][2] = {
-        {"", "line 1"},
+        {"", "it is empty"},
+        {"{'a': [1,\n]}", "remove the comma before it"},
+        {"// a duel\n{}", "JSON has no comments"},
+        {"{'a': 'models\\hero.glb'}", "in a path, write /"},
+        {"{'a': 'Zo\xeb'}", "save the file as UTF-8"},
         {"[]", "must be an object, not a list"},
         {"{\n'duration': 1,\n}", "line 3, column 1"},
         {"{'duration': 1, 'duration': 2}", "duplicate"},

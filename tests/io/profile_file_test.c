@@ -114,7 +114,7 @@ TEST(a_byte_order_mark_and_crlf_are_read) {
 
 TEST(bad_input_names_the_file_the_key_and_the_cause) {
     static const char *const cases[][2] = {
-        {"", "p.json: line 1"},
+        {"", "p.json: it is empty"},
         {"\xff\xfe{", "UTF-16"},
         {"[]", "must be an object, not a list"},
         {"{\"mass\": 1,\n\"mass\": 2}", "line 2"},
