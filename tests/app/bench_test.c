@@ -43,5 +43,5 @@ int main(void) {
         cmocka_unit_test(one_group_gives_its_own_rows),
         cmocka_unit_test(bad_arguments_are_refused_by_name),
     };
-    return cmocka_run_group_tests(tests, set_stage, NULL);
+    return cmocka_run_group_tests(tests, set_stage, leave_scratch_folder);
 }

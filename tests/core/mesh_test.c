@@ -101,6 +101,35 @@ TEST(many_uneven_or_missing_weights_never_collapse_a_vertex) {
     }
 }
 
+/* Packets in a row that share their bones take another way through the kernels than one alone does. */
+TEST(runs_of_packets_with_the_same_bones_skin_as_single_ones_do) {
+    cloud *given = cloud_create(5);
+    for (int i = 0; i < VERTICES; i++)
+        for (int k = 0; k < INFLUENCES; k++) {
+            given->bone_indices[i][k] = (uint16_t)k;
+            given->weights[i][k] = k <= i / 41 ? 0.2f + fabsf(given->positions[(i + k) % VERTICES].x) : 0;
+        }
+    flinch_mesh *mesh;
+    check_ok(flinch_mesh_create(&given->def, &mesh, NULL));
+    mat3x4 skinning[BONES];
+    flinch_mesh_matrices(mesh, given->owner->joints, skinning);
+    vec3 whole[2][VERTICES], pieces[2][VERTICES];
+    flinch_skin_def def = flinch_default_skin_def(mesh);
+    def.skinning = skinning;
+    def.positions = (float *)whole[0];
+    def.normals = (float *)whole[1];
+    check_ok(flinch_skin(&def));
+    def.positions = (float *)pieces[0];
+    def.normals = (float *)pieces[1];
+    for (int i = 0; i < VERTICES; i++) {
+        check_ok(flinch_skin_range(&def, i, 1));
+        check_skinned(given, flinch_mesh_source_vertices(mesh)[i], skinning, whole[0][i], whole[1][i]);
+    }
+    assert_memory_equal(whole, pieces, sizeof whole);
+    flinch_mesh_destroy(mesh);
+    cloud_destroy(given);
+}
+
 TEST(a_mesh_s_data_is_clean_and_makes_the_same_mesh) {
     cloud *given = cloud_create(1);
     flinch_mesh *mesh, *again;
@@ -199,6 +228,7 @@ TEST(each_failed_allocation_is_reported_and_leaks_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_uneven_or_missing_weights_never_collapse_a_vertex),
+        cmocka_unit_test(runs_of_packets_with_the_same_bones_skin_as_single_ones_do),
         cmocka_unit_test(a_mesh_s_data_is_clean_and_makes_the_same_mesh),
         cmocka_unit_test(missing_normals_are_made_smooth_across_seams),
         cmocka_unit_test(twin_vertices_are_found_among_so_many_that_hashes_collide),
