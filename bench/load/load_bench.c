@@ -5,7 +5,6 @@
 
 #include <assimp/cimport.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -65,14 +64,12 @@ static bool run_alone(job *work, const char *path, cost *spent) {
     return done;
 }
 
-static int by_time(const void *a, const void *b) {
-    double left = ((const cost *)a)->ms, right = ((const cost *)b)->ms;
-    return (left > right) - (left < right);
-}
-
-static void print_median(cost *costs) {
-    qsort(costs, ROUNDS, sizeof *costs, by_time);
-    printf("%7.1f ms %6.1f MB  ", costs[ROUNDS / 2].ms, costs[ROUNDS / 2].mb);
+/* Other work on the machine can only slow a run down. */
+static void print_fastest(const cost *costs) {
+    cost best = costs[0];
+    for (int i = 1; i < ROUNDS; i++)
+        best = costs[i].ms < best.ms ? costs[i] : best;
+    printf("%7.1f ms %6.1f MB  ", best.ms, best.mb);
 }
 
 int main(int argc, char **argv) {
@@ -87,8 +84,8 @@ int main(int argc, char **argv) {
             if (!run_alone(load_and_rig, argv[i], &ours[round]) ||
                 !run_alone(import_with_assimp, argv[i], &assimp[round]))
                 return 1;
-        print_median(ours);
-        print_median(assimp);
+        print_fastest(ours);
+        print_fastest(assimp);
         puts(argv[i]);
     }
     return 0;

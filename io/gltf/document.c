@@ -69,12 +69,12 @@ static bool open_container(gltf *doc, bytes content, bytes *text) {
     return text->data || DAMAGED(doc->load, "the GLB has no JSON chunk");
 }
 
-static bool parse(gltf *doc, bytes text) {
+static bool parse(gltf *doc, bytes text, arena *index) {
     if (starts_with(text, "\xef\xbb\xbf"))
         text = bytes_after(text, 3);
     while (text.size > 0 && text.data[text.size - 1] == 0) /* some exporters pad with zeros */
         text.size--;
-    doc->root = flinch_json_index(doc->load, text);
+    doc->root = flinch_json_index(doc->load, text, index);
     return doc->root != NULL;
 }
 
@@ -123,13 +123,20 @@ static bool check_supported(gltf *doc) {
     return true;
 }
 
+static bool read_document(gltf *doc) {
+    doc->buffers = TAKE(doc->load, bytes, length_of(doc->root, "buffers"));
+    doc->views = TAKE(doc->load, bytes, length_of(doc->root, "bufferViews"));
+    return !failed(doc->load) && check_supported(doc) && flinch_gltf_read_nodes(doc) &&
+           (doc->clips_only || flinch_gltf_read_meshes(doc)) && flinch_gltf_read_animations(doc);
+}
+
 bool flinch_io_read_gltf(loader *load, bytes content, bool clips_only, draft *file) {
     gltf doc = {.load = load, .file = file, .clips_only = clips_only};
     bytes text = content;
-    if ((starts_with(content, "glTF") && !open_container(&doc, content, &text)) || !parse(&doc, text))
-        return false;
-    doc.buffers = TAKE(load, bytes, length_of(doc.root, "buffers"));
-    doc.views = TAKE(load, bytes, length_of(doc.root, "bufferViews"));
-    return !failed(load) && check_supported(&doc) && flinch_gltf_read_nodes(&doc) &&
-           (clips_only || flinch_gltf_read_meshes(&doc)) && flinch_gltf_read_animations(&doc);
+    /* The draft points at none of the JSON, whose memory can then serve for building the model. */
+    arena index = {.allocator = load->def->allocator};
+    bool read = (!starts_with(content, "glTF") || open_container(&doc, content, &text)) &&
+                parse(&doc, text, &index) && read_document(&doc);
+    arena_free(index);
+    return read;
 }

@@ -133,12 +133,16 @@ static void explain(loader *load, bytes text) {
     json_decref(tree);
 }
 
-const json *flinch_json_index(loader *load, bytes text) {
+const json *flinch_json_index(loader *load, bytes text, arena *memory) {
     size_t capacity = most_values(text);
-    char *copy = TAKE_UNSET(load, char, text.size + 1);
-    json *values = TAKE_UNSET(load, json, capacity);
-    if (!copy || !values)
+    if (!flinch_io_spend(load, text.size + (uint64_t)capacity * sizeof(json)))
         return NULL;
+    char *copy = arena_take(memory, text.size + 1, 1, false);
+    json *values = arena_take(memory, capacity, sizeof *values, false);
+    if (!copy || !values) {
+        out_of_memory(load);
+        return NULL;
+    }
     copy[text.size] = 0;
     scanner scan = {load, memcpy(copy, text.data, text.size), values, values + capacity, 0};
     if (scan_value(&scan, "", 0) && peek(&scan) == 0 && scan.at == copy + text.size)

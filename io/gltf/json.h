@@ -29,8 +29,8 @@ typedef struct json {
     uint8_t kind;        /* a json_kind */
 } json;
 
-/* In scratch memory; NULL on failure. */
-const json *flinch_json_index(loader *load, bytes text);
+/* NULL on failure. */
+const json *flinch_json_index(loader *load, bytes text, arena *memory);
 
 const json *flinch_json_sorted_member(const json *object, const char *key);
 
