@@ -2,6 +2,7 @@
 #include "engine.h"
 
 #define NEAR 0.02f
+#define TANGLED_DEPTH 0.005f
 #define SLOP 0.001f
 #define MAX_PUSH_OUT 0.6f /* m/s; ODE separates bodies by speed, which they then keep */
 
@@ -93,15 +94,20 @@ static void collide_ragdolls(engine *self, ragdoll *a, ragdoll *b, float seconds
             float closing = v3_distance(p->now.velocity, q->now.velocity) +
                             v3_length(p->now.spin) * p->form.half_length +
                             v3_length(q->now.spin) * q->form.half_length;
+            bool tangled = a == b && at.gap < -TANGLED_DEPTH;
+            a->tangled |= tangled;
+            if (tangled && !self->easing)
+                at.gap = 0;
+            float friction = tangled ? 0 : sqrtf(p->def.friction * q->def.friction);
             if (at.gap < NEAR + closing * seconds)
-                add_contact(self, p->body, q->body, at, sqrtf(p->def.friction * q->def.friction), seconds);
+                add_contact(self, p->body, q->body, at, friction, seconds);
             /* They sleep together, or each would wake the other for ever. */
             a->now.still_seconds = b->now.still_seconds = min_f(a->now.still_seconds, b->now.still_seconds);
         }
 }
 
 static dBodyID body_of_box(engine *self, const box_entry *box) {
-    if (!box || !box_moves(box))
+    if (!box || !box_moves(box) || self->easing)
         return NULL;
     dBodyID *body = &self->box_bodies[box - self->boxes];
     if (!*body) {
@@ -133,11 +139,12 @@ static void collide_scenery(engine *self, const part *p, const box_entry *box, f
     }
 }
 
-static void collide_box(engine *self, const box_entry *box, float seconds) {
+static void collide_box(engine *self, const box_entry *box, ragdoll *const *dolls, int32_t count,
+                        float seconds) {
     vec3 low, high;
     flinch_ode_box_bounds(self, box, seconds, &low, &high);
-    for (int32_t i = 0; i < self->moving_count; i++) {
-        ragdoll *doll = self->moving[i];
+    for (int32_t i = 0; i < count; i++) {
+        ragdoll *doll = dolls[i];
         if (!bounds_meet(low, high, doll->low, doll->high))
             continue;
         for (int32_t j = 0; j < doll->count; j++)
@@ -147,16 +154,16 @@ static void collide_box(engine *self, const box_entry *box, float seconds) {
     }
 }
 
-void flinch_ode_add_contacts(engine *self, float seconds) {
+void flinch_ode_add_contacts(engine *self, ragdoll *const *dolls, int32_t count, float seconds) {
     for (int32_t i = 0; i < self->boxes_used; i++)
         if (self->boxes[i].present)
-            collide_box(self, &self->boxes[i], seconds);
-    for (int32_t i = 0; i < self->moving_count; i++) {
-        ragdoll *doll = self->moving[i];
+            collide_box(self, &self->boxes[i], dolls, count, seconds);
+    for (int32_t i = 0; i < count; i++) {
+        ragdoll *doll = dolls[i];
         for (int32_t j = 0; self->def.ground && j < doll->count; j++)
             collide_scenery(self, &doll->parts[j], NULL, seconds);
-        for (int32_t j = i; j < self->moving_count; j++)
-            if (bounds_meet(doll->low, doll->high, self->moving[j]->low, self->moving[j]->high))
-                collide_ragdolls(self, doll, self->moving[j], seconds);
+        for (int32_t j = i; j < count; j++)
+            if (bounds_meet(doll->low, doll->high, dolls[j]->low, dolls[j]->high))
+                collide_ragdolls(self, doll, dolls[j], seconds);
     }
 }

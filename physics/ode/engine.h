@@ -1,6 +1,10 @@
 /* The ODE back end keeps all state in plain structs, and makes ODE's bodies and joints anew for each tick.
  * ODE's solver carries nothing from one tick to the next, so nothing is lost, and its result, which depends
- * on the order in which objects were made, repeats after a rollback. */
+ * on the order in which objects were made, repeats after a rollback.
+ *
+ * ODE mends an error by a speed, which the bodies then keep. That would launch a ragdoll whose starting pose
+ * is tangled: past its limits, off its joints or inside itself. So a tick only holds such faults where they
+ * are, and a second solve, from rest, eases the bodies' places and leaves their speeds alone. */
 #ifndef FLINCH_ODE_ENGINE_H
 #define FLINCH_ODE_ENGINE_H
 
@@ -17,7 +21,8 @@ typedef struct part_state {
     vec3 velocity, spin;
     float drag, spin_drag;
     joint_state joint;
-    uint32_t simulated, unused;
+    vec3 gap;                  /* how far its joint stands apart, in its parent's space */
+    uint16_t simulated, fresh; /* `fresh` until its joint's first tick */
 } part_state;
 
 typedef struct part {
@@ -40,6 +45,7 @@ typedef struct ragdoll {
     bool inside;
     ragdoll_state now;
     vec3 low, high; /* bounds with each part's reach, from the engine's origin */
+    bool tangled;   /* in the current tick */
     int32_t count;
     part parts[];
 } ragdoll;
@@ -51,6 +57,7 @@ typedef struct engine {
     ragdoll **slots;
     ragdoll **moving; /* those of the current tick */
     int32_t slot_count, moving_count, body_count;
+    bool easing; /* in the second solve */
     box_entry *boxes;
     dBodyID *box_bodies;
     int32_t boxes_used;
@@ -86,10 +93,11 @@ bool flinch_ode_overlaps(void *context, const flinch_physics_query *query);
 
 /* contacts.c */
 void flinch_ode_gather_moving(engine *self, float seconds);
-void flinch_ode_add_contacts(engine *self, float seconds);
+void flinch_ode_add_contacts(engine *self, ragdoll *const *dolls, int32_t count, float seconds);
 
 /* joints.c */
-void flinch_ode_add_joint(engine *self, const part *parent, part *child, float seconds);
+/* True if the joint is tangled. */
+bool flinch_ode_add_joint(engine *self, const part *parent, part *child, float seconds);
 
 /* step.c. The caller holds the lock on ODE. */
 flinch_status flinch_ode_tick(engine *self, float seconds);

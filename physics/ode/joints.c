@@ -1,8 +1,11 @@
 /* The rows of common/joint.h as a ball joint and two of ODE's angular motors. */
 #include "engine.h"
 
-#define MAX_CORRECTION 2.5f /* rad/s */
-#define LOCKED 0.02f        /* a narrower range is held at its middle */
+#define CORRECTED_SHARE 0.4f /* of an excess, in a tick */
+#define MAX_CORRECTION 2.5f  /* rad/s */
+#define GAP_CLOSING 0.5f     /* m/s */
+#define TANGLED_TURN 0.03f
+#define LOCKED 0.02f /* a narrower range is held at its middle */
 
 static dJointID angular_rows(engine *self, const part *parent, const part *child) {
     dJointID rows = dJointCreateAMotor(self->world, self->joints);
@@ -26,16 +29,30 @@ static void bound_spin(dJointID rows, int row, vec3 axis, float spin, bool locke
 }
 
 static float correction(float excess, float seconds) {
-    return clamp_f(-0.4f * excess / seconds, -MAX_CORRECTION, MAX_CORRECTION);
+    return clamp_f(-CORRECTED_SHARE * excess / seconds, -MAX_CORRECTION, MAX_CORRECTION);
 }
 
-static void add_limits(engine *self, const part *parent, part *child, quat frame, quat turn, float seconds) {
+/* A motor damps what the limits do to its joint, so only a limp one needs easing. */
+static bool past_limits(const joint_state *state, int count) {
+    for (int i = 0; i < count && state->frequency <= 0; i++)
+        if (state->slack[i] > TANGLED_TURN)
+            return true;
+    return false;
+}
+
+/* True if the joint is tangled. */
+static bool add_limits(engine *self, const part *parent, part *child, quat frame, quat turn, float seconds) {
     joint_row rows[JOINT_ROWS];
     int count = joint_rows(&child->joint, turn, rows), used = 0;
-    joint_close(&child->joint, &child->now.joint, rows, count, seconds);
+    joint_close(&child->joint, &child->now.joint, rows, count, 0);
+    bool tangled = past_limits(&child->now.joint, count);
+    if (!tangled && !self->easing)
+        joint_close(&child->joint, &child->now.joint, rows, count, seconds);
+    float closing = tangled && self->easing ? JOINT_CLOSING_RATE * seconds / CORRECTED_SHARE : 0;
     dJointID limits = angular_rows(self, parent, child);
     for (int i = 0; i < count; i++) {
-        float slack = child->now.joint.slack[i], scale = 1 / max_f(v3_length(rows[i].axis), 1e-3f);
+        float slack = max_f(child->now.joint.slack[i] - closing, 0),
+              scale = 1 / max_f(v3_length(rows[i].axis), 1e-3f);
         float above = rows[i].high + slack - rows[i].angle, below = rows[i].angle - (rows[i].low - slack);
         float gap = min_f(above, below) * scale;
         vec3 axis = quat_rotate(frame, v3_scale(rows[i].axis, above < below ? scale : -scale));
@@ -46,6 +63,7 @@ static void add_limits(engine *self, const part *parent, part *child, quat frame
                        seconds);
     }
     dJointSetAMotorNumAxes(limits, used);
+    return tangled;
 }
 
 /* The spin that a unit impulse about `axis` gives. */
@@ -74,20 +92,39 @@ static void add_motor(engine *self, const part *parent, const part *child, quat 
     }
 }
 
-void flinch_ode_add_joint(engine *self, const part *parent, part *child, float seconds) {
-    if (!parent->now.simulated && !child->now.simulated)
-        return;
-    quat parent_frame = quat_mul(parent->now.rotation, child->joint.parent_frame);
-    quat child_frame = quat_mul(child->now.rotation, child->joint.child_frame);
-    quat turn = quat_mul(quat_inverse(parent_frame), child_frame);
-    add_motor(self, parent, child, child_frame, turn, seconds);
-    add_limits(self, parent, child, parent_frame, turn, seconds);
+/* A pose starts a body off its joint by turning a bone that has no body. True while that gap is open. */
+static bool add_ball(engine *self, const part *parent, part *child, float seconds) {
+    part_state *now = &child->now;
+    vec3 own = child->joint.child_anchor;
+    dvec3 joint = dv3_add(now->center, quat_rotate(now->rotation, own));
+    vec3 apart = v3_sub(quat_rotate(quat_inverse(parent->now.rotation), dv3_sub(joint, parent->now.center)),
+                        child->joint.parent_anchor);
+    if (now->fresh || v3_length(apart) < v3_length(now->gap))
+        now->gap = apart;
+    now->fresh = 0;
+    float step = GAP_CLOSING * seconds, width = v3_length(now->gap);
+    if (width < step)
+        now->gap = v3(0, 0, 0);
+    vec3 other =
+        v3_along(child->joint.parent_anchor, now->gap, self->easing ? 1 - step / max_f(width, step) : 1);
 
     dJointID ball = dJointCreateBall(self->world, self->joints);
     dJointAttach(ball, child->body, parent->body);
-    vec3 own = child->joint.child_anchor, other = child->joint.parent_anchor;
     dVector3 at;
     dBodyGetRelPointPos(child->body, own.x, own.y, own.z, at);
     dJointSetBallAnchor(ball, at[0], at[1], at[2]);
     dJointSetBallAnchor2(ball, other.x, other.y, other.z); /* unlike the first, in its body's space */
+    return width >= step;
+}
+
+bool flinch_ode_add_joint(engine *self, const part *parent, part *child, float seconds) {
+    if (!parent->now.simulated && !child->now.simulated)
+        return false;
+    quat parent_frame = quat_mul(parent->now.rotation, child->joint.parent_frame);
+    quat child_frame = quat_mul(child->now.rotation, child->joint.child_frame);
+    quat turn = quat_mul(quat_inverse(parent_frame), child_frame);
+    if (!self->easing)
+        add_motor(self, parent, child, child_frame, turn, seconds);
+    bool past = add_limits(self, parent, child, parent_frame, turn, seconds);
+    return add_ball(self, parent, child, seconds) || past;
 }

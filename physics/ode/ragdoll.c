@@ -64,7 +64,7 @@ void flinch_ode_enter(void *context, int32_t slot, const flinch_body_state *stat
         return;
     flinch_ode_leave(context, slot);
     for (int32_t i = 0; i < doll->count; i++)
-        doll->parts[i].now = (part_state){.joint = joint_limp(), .simulated = 1};
+        doll->parts[i].now = (part_state){.joint = joint_limp(), .simulated = 1, .fresh = 1};
     place(doll, states);
     doll->inside = true;
 }
@@ -96,6 +96,7 @@ void flinch_ode_control(void *context, int32_t slot, const flinch_body_control *
         const flinch_body_control *wanted = &controls[i];
         if (wanted->simulated != (bool)p->now.simulated) {
             vacated |= !wanted->simulated;
+            p->now.fresh = 1;
             joint_give_way(&p->now.joint);
         }
         p->now.simulated = wanted->simulated;

@@ -67,6 +67,20 @@ TEST(a_pose_outside_the_limits_eases_in) {
     }
 }
 
+TEST(a_body_that_starts_off_its_joint_eases_in) {
+    flinch_physics physics = engine_in_space();
+    dummy doll = dummy_person(1, dv3(0, 0, 0));
+    for (int32_t i = UPPER_ARM; i <= HAND; i++)
+        doll.states[i].position = dv3_add(doll.states[i].position, v3(0, 0.06f, 0.08f));
+    dummy_enter(&physics, 0, &doll);
+    for (int tick = 0; tick < 60; tick++) {
+        dummies_run(&physics, &doll, 1, 1);
+        check_below(dummy_top_speed(&doll), 0.5);
+    }
+    check_below(dummy_worst_gap(&doll), 0.002);
+    physics.destroy(physics.context);
+}
+
 /* How far the elbow ends from its target, with the upper body driven under gravity. */
 static float elbow_error(quat target, float max_torque) {
     flinch_physics physics = engine_on_earth();
@@ -138,6 +152,7 @@ int run_joint_tests(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_hinge_turns_one_way_about_z),
                                        cmocka_unit_test(a_cone_has_a_bound_for_each_axis),
                                        cmocka_unit_test(a_pose_outside_the_limits_eases_in),
+                                       cmocka_unit_test(a_body_that_starts_off_its_joint_eases_in),
                                        cmocka_unit_test(motors_reach_their_targets_even_past_the_limits),
                                        cmocka_unit_test(a_motor_keeps_to_its_torque),
                                        cmocka_unit_test(a_motor_swings_at_its_frequency),
