@@ -4,6 +4,7 @@
 #include "reaction/reaction.h"
 
 #define REACTION_TIME 0.2f
+#define KNEE_TIME 0.35f
 #define LEG_TIME 0.35f
 #define HOLD_AFTER_LANDING 0.25f
 #define FADE_AFTER_LANDING 0.75f
@@ -18,10 +19,10 @@ float flinch_bracing_tension(const character *self) {
 typedef struct brace {
     const flinch_rig *rig;
     muscle *muscles;
-    vec3 way;       /* where the ground is coming from, in the torso's frame, across its spine */
-    float backward; /* 1 for a fall on the back, 0 for one on the face */
-    float onset;    /* from the pose that it was hit in to the braced one */
-    float legs;     /* what is left of the legs' effort, which ends first */
+    vec3 way;          /* where the ground is coming from, in the torso's frame, across its spine */
+    float backward;    /* 1 for a fall on the back, 0 for one on the face */
+    float onset;       /* from the pose that it was hit in to the braced one */
+    float hips, knees; /* what is left of their effort, which ends first */
     float tension, torque_scale;
 } brace;
 
@@ -44,7 +45,8 @@ static void curl_spine(const brace *fall) {
 }
 
 /* Points the upper bone along `way`, in its parent's frame, and bends the limb to `bend` from straight. */
-static void pose_limb(const brace *fall, const limb *chain, vec3 way, float bend, float torque) {
+static void pose_limb(const brace *fall, const limb *chain, vec3 way, float bend, float torque,
+                      float bend_torque) {
     const rig_body *upper = &fall->rig->bodies[chain->upper], *lower = &fall->rig->bodies[chain->lower];
     vec3 bone = v3_unit_or(v3_sub(lower->origin, upper->origin), MODEL_UP);
     vec3 hinge = flinch_limb_bend_axis(fall->rig, chain), forearm = body_center(&lower->shape);
@@ -53,8 +55,8 @@ static void pose_limb(const brace *fall, const limb *chain, vec3 way, float bend
     vec3 down = v3(0, -1, 0);
     tense(fall, chain->upper, quat_mul(quat_between(down, v3_unit_or(way, down)), quat_between(bone, down)),
           3.5f, torque);
-    tense(fall, chain->lower, quat_about(hinge, bend - at_rest), 4, torque);
-    tense(fall, chain->end, quat_identity(), 2, 0.15f * torque);
+    tense(fall, chain->lower, quat_about(hinge, bend - at_rest), 4, bend_torque);
+    tense(fall, chain->end, quat_identity(), 2, 0.15f * bend_torque);
 }
 
 static void brace_limb(const brace *fall, limb_name name) {
@@ -72,11 +74,12 @@ static void brace_limb(const brace *fall, limb_name name) {
     if (name == LIMB_LEG_L || name == LIMB_LEG_R) {
         float lift = radians(lerp_f(14, 48, fall->backward) + 12 * lead);
         vec3 way = v3_along(v3_along(v3(0, -cosf(lift), 0), forward, sinf(lift)), outward, 0.12f);
-        pose_limb(fall, &chain, way, radians(lerp_f(42, 55, fall->backward) + 14 * lead), 130 * fall->legs);
+        pose_limb(fall, &chain, way, radians(lerp_f(42, 55, fall->backward) + 14 * lead), 130 * fall->hips,
+                  130 * fall->knees);
     } else {
         vec3 way =
             v3_along(v3_along(fall->way, outward, 0.4f), MODEL_UP, -lerp_f(0.3f, 1.1f, fall->backward));
-        pose_limb(fall, &chain, way, radians(lerp_f(45, 30, fall->backward) - 8 * lead), 75);
+        pose_limb(fall, &chain, way, radians(lerp_f(45, 30, fall->backward) - 8 * lead), 75, 75);
     }
 }
 
@@ -89,12 +92,17 @@ void flinch_bracing_muscles(const character *self, muscle *muscles) {
     /* Upright, the blow says which way it will fall; lying over, gravity does. */
     vec3 way = v3_flatten(quat_rotate(into_torso, v3_along(v3(0, -1, 0), state->way, 0.7f)), MODEL_UP);
     way = v3_scale(way, 1 / max_f(v3_length(way), 0.3f));
+    /* The knees give even before it lands, or a wall at its back would hold it up. */
+    float legs = 1 - 0.95f * ease(state->landed / (LEG_TIME * pace_of(self)));
+    /* The hips keep a sitting body from folding over its knees. */
+    float sitting = ease((quat_rotate(into_torso, MODEL_UP).y - 0.5f) / 0.3f);
     brace fall = {.rig = rig,
                   .muscles = muscles,
                   .way = way,
                   .backward = ease(0.5f - 0.7f * v3_dot(way, rig->info.forward)),
                   .onset = ease(state->age / (REACTION_TIME * pace_of(self))),
-                  .legs = 1 - 0.95f * ease(state->landed / (LEG_TIME * pace_of(self))),
+                  .hips = max_f(legs, 0.5f * sitting),
+                  .knees = min_f(legs, 1 - 0.95f * ease((state->age / pace_of(self) - KNEE_TIME) / LEG_TIME)),
                   .tension = flinch_bracing_tension(self) * rig->profile.tuning.fall_tension,
                   .torque_scale = mass_of(self) * height_of(self) / (75 * 1.8f)};
     /* Any rig holds its pose a little; a humanoid then does better. */

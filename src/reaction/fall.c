@@ -5,8 +5,10 @@
 #define FACING_MARGIN 0.26f
 #define CALM_SPEED 0.07f /* root mean square, by mass */
 #define CALM_LIMB_SPEED 0.25f
+#define RISING_HASTE 2.5f /* a get-up need not wait for the stillness that sleep does */
 #define CALM_TIME 0.3f
 #define LANDING_GAP 0.1f /* of the height, under the torso */
+#define LATEST_LANDING 1.8f
 #define SUPPORT_CHECK_PERIOD 0.25f
 
 flinch_facing flinch_fall_facing(flinch_facing last, float forward_up) {
@@ -95,8 +97,13 @@ void flinch_fall_advance(character *self, float dt) {
         flinch_get_up_try(self);
 }
 
+static bool is_about_to_rise(const fall_state *fall) {
+    return fall->wants_up && !fall->blocked;
+}
+
 static bool is_calm(const character *self, const pool_slot *slot) {
-    float energy = 0, fastest = 0, pace = pace_of(self), mass = 0;
+    float pace = pace_of(self) * (is_about_to_rise(&self->state.fall) ? RISING_HASTE : 1);
+    float energy = 0, fastest = 0, mass = 0;
     for (int32_t b = 0; b < slot->build.body_count; b++) {
         const flinch_body_state *state = &slot->doll.current[b];
         const flinch_physics_body *shape = &slot->build.shapes[b];
@@ -126,16 +133,19 @@ static void watch_motion(character *self, pool_slot *slot, float seconds) {
     bool low =
         ground.found && ground.depth < slot->build.shapes[torso].radius + LANDING_GAP * height_of(self);
     /* One that ends up sitting against a wall has landed too. */
-    if (fall->landed >= 0 || low || fall->unsettled > 1.2f * pace_of(self))
+    if (fall->landed >= 0 || low || fall->unsettled > LATEST_LANDING * pace_of(self))
         fall->landed = max_f(fall->landed, 0) + seconds;
 
     vec3 forward = v3_mul(self->rig->info.forward, scale_signs(self->state.scale));
     fall->facing = flinch_fall_facing(
         fall->facing, v3_dot(quat_rotate(slot->doll.current[torso].rotation, forward), world->up));
 
-    if (flinch_bracing_tension(self) > 0)
+    /* One that ends up sitting or propped up can rise from there, with no need to go slack first. */
+    bool propped = is_about_to_rise(fall) && !low && fall->age > 0.8f * pace_of(self);
+    if (flinch_bracing_tension(self) > 0 && !propped)
         fall->calm = 0;
-    if (fall->frozen && fall->calm >= CALM_TIME * pace_of(self) && v3_length(ground.velocity) < 1e-3f) {
+    if (fall->frozen && !is_about_to_rise(fall) && fall->calm >= CALM_TIME * pace_of(self) &&
+        v3_length(ground.velocity) < 1e-3f) {
         world->physics.sleep(world->physics.context, self->state.slot);
         slot->doll.awake = false;
     }

@@ -4,9 +4,13 @@
 #define RETRY_TIME 0.5f
 #define CLIPLESS_TIME 1.0f
 #define SHORTEST_FADE 0.05f
-#define DETOUR_SHARE 0.5f /* of the get-up: the way round an obstacle is made while the body is still low */
+#define DETOUR_SHARE 0.4f /* of the get-up: the way round an obstacle is made while the body is still low */
 #define CLIMB_SPEED 10.0f
 #define ARRIVAL_FADE 0.35f
+#define WALL_HEIGHT 0.3f /* of the height; what is lower, such as stairs, can be lain on */
+#define WALL_MARGIN 1.15f
+#define WALL_TURNS 9
+#define WALL_TURN_DEGREES 20.0f
 
 static void report_blocked(character *self, dvec3 where) {
     self->state.fall.wait = RETRY_TIME;
@@ -74,6 +78,55 @@ static void rise(character *self, const get_up_choice *choice, const root_frame 
     flinch_footing_begin(self, instance, 0);
 }
 
+/* The root that puts the clip's first pelvis over `ground`, turned by `yaw`. */
+static root_frame lay_out(const character *self, const get_up_choice *choice, dvec3 ground, float yaw) {
+    root_frame root = root_at(self, ground, self->state.heading + yaw * scale_handedness(self->state.scale));
+    root.position =
+        point_to_physics(&root, v3_scale(v3_flatten(choice->first.body[0].position, MODEL_UP), -1));
+    return root;
+}
+
+/* The deepest that a body of the clip's first frame lies in a wall, as the move that takes it out. */
+static vec3 wall_push(const character *self, const get_up_choice *choice, const root_frame *root,
+                      dvec3 ground) {
+    const flinch_rig *rig = self->rig;
+    dvec3 from = dv3_add(ground, v3_scale(self->world->up, WALL_HEIGHT * height_of(self)));
+    vec3 deepest = v3(0, 0, 0);
+    for (int32_t b = 1; b < rig->info.body_count; b++) {
+        if (rig->bodies[b].below != body_bit(b))
+            continue;
+        vec3 tip = body_point(choice->first.body[b], body_center(&rig->bodies[b].shape));
+        vec3 reach = v3_scale(v3_flatten(v3_sub(tip, choice->first.body[0].position), MODEL_UP), WALL_MARGIN);
+        vec3 push = flinch_ground_wall_push(self, from, vector_to_physics(root, reach));
+        deepest = v3_length(push) > v3_length(deepest) ? push : deepest;
+    }
+    return deepest;
+}
+
+/* A body that lies curled up against a wall would stretch out into it. So the clip is turned along the wall,
+ * or moved off it, whichever moves the body least. */
+static root_frame lay_out_clear(const character *self, get_up_choice *choice, dvec3 ground) {
+    float fitted = choice->yaw, least = INFINITY;
+    root_frame best = lay_out(self, choice, ground, fitted);
+    for (int32_t i = 0; i < WALL_TURNS && least > 0; i++) {
+        int32_t turns = i % 2 ? (i + 1) / 2 : -i / 2;
+        float turn = radians(WALL_TURN_DEGREES) * (float)turns;
+        root_frame root = lay_out(self, choice, ground, fitted + turn);
+        vec3 push = wall_push(self, choice, &root, ground);
+        root.position = dv3_add(root.position, push);
+        /* What is left, as between two walls, counts for more. */
+        float left =
+            v3_length(push) > 0 ? v3_length(wall_push(self, choice, &root, dv3_add(ground, push))) : 0;
+        float cost = v3_length(push) + 3 * left + 0.15f * fabsf(turn) * height_of(self);
+        if (cost < least) {
+            least = cost;
+            best = root;
+            choice->yaw = fitted + turn;
+        }
+    }
+    return best;
+}
+
 void flinch_get_up_try(character *self) {
     character_state *state = &self->state;
     root_frame root = root_of(self);
@@ -85,13 +138,12 @@ void flinch_get_up_try(character *self) {
     if (!ground.found && state->fall.calm == 0 && slot_of(self)->doll.awake)
         return; /* it is still falling */
 
-    get_up_choice choice = flinch_get_up_choose(self, &lying, !state->fall.hurried);
+    get_up_choice choice = flinch_get_up_choose(self, &lying, flinch_ground_has_head_room(self, pelvis));
     vec3 up = self->world->up;
     dvec3 under_joint = point_to_physics(&root, lying.body[0].position);
     under_joint = dv3_add(
         under_joint, v3_scale(up, v3_dot(dv3_sub(ground.found ? ground.point : pelvis, under_joint), up)));
-    root = root_at(self, under_joint, state->heading + choice.yaw * scale_handedness(state->scale));
-    root.position = point_to_physics(&root, v3(-choice.pelvis.x, 0, -choice.pelvis.z));
+    root = lay_out_clear(self, &choice, under_joint);
 
     dvec3 wanted = point_to_physics(&root, choice.travel), spot;
     if (flinch_ground_standing_spot(self, pelvis, wanted, &spot))

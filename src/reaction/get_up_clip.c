@@ -1,7 +1,7 @@
 /* Which get-up suits a lying body, and how to turn it so that it lies as the body does. */
 #include "reaction/reaction.h"
 
-#define SITTING_SINE 0.5f /* of the spine's slope */
+#define PROPPED_HEIGHT 0.16f /* of the torso over the lowest body, as a fraction of the height */
 #define TRUNK_SAY 6.0f
 #define LATE_STARTS 8 /* tried over the first half of the clip */
 
@@ -79,6 +79,7 @@ static float fit_yaw(const flinch_rig *rig, const body_pose *clip, const body_po
 typedef struct clip_search {
     const character *self;
     const body_pose *lying;
+    bool may_join_late;
     get_up_choice best;
     float misfit;
 } clip_search;
@@ -86,8 +87,10 @@ typedef struct clip_search {
 static void consider(clip_search *search, const rig_reaction *reaction, const body_pose *pose, double start) {
     float yaw, misfit = fit_yaw(search->self->rig, pose, search->lying, &yaw);
     if (search->best.montage == FLINCH_NONE || misfit < search->misfit) {
-        search->best = (get_up_choice){
-            .montage = reaction->montage, .start = start, .yaw = yaw, .pelvis = reaction->first_positions[0]};
+        search->best =
+            (get_up_choice){.montage = reaction->montage, .start = start, .yaw = yaw, .first = *pose};
+        flinch_body_shift(search->self->rig, &search->best.first, 0,
+                          v3_flatten(v3_sub(reaction->first_positions[0], pose->body[0].position), MODEL_UP));
         search->misfit = misfit;
     }
 }
@@ -107,10 +110,16 @@ static void consider_late_starts(clip_search *search, const rig_reaction *reacti
     }
 }
 
+static bool is_propped_up(const flinch_rig *rig, const body_pose *pose) {
+    float lowest = 0;
+    for (int32_t b = 0; b < rig->info.body_count; b++)
+        lowest = min_f(lowest, center_from_pelvis(rig, pose, b).y);
+    return center_from_pelvis(rig, pose, rig->torso_body).y - lowest > PROPPED_HEIGHT * rig->info.height;
+}
+
 static void consider_reactions(clip_search *search, flinch_facing facing) {
     const flinch_rig *rig = search->self->rig;
-    bool sitting = rig->info.humanoid &&
-                   quat_rotate(search->lying->body[rig->torso_body].rotation, MODEL_UP).y > SITTING_SINE;
+    bool sitting = search->may_join_late && rig->info.humanoid && is_propped_up(rig, search->lying);
     for (int32_t i = 0; i < rig->reaction_count; i++) {
         const rig_reaction *reaction = &rig->reactions[i];
         bool suits = sitting || facing == FLINCH_FACING_ANY || reaction->facing == FLINCH_FACING_ANY ||
@@ -131,14 +140,16 @@ static get_up_choice choose_base_pose(const character *self, const body_pose *ly
     body_pose standing;
     (void)flinch_pose_to_model(flinch_character_evaluate(self, &room), self->rig->info.skeleton, room.joints);
     flinch_bodies_from_joints(self->rig, room.joints, &standing);
-    get_up_choice choice = {.montage = FLINCH_NONE, .pelvis = standing.body[0].position};
+    get_up_choice choice = {.montage = FLINCH_NONE, .first = standing};
     (void)fit_yaw(self->rig, &standing, lying, &choice.yaw);
     return choice;
 }
 
-get_up_choice flinch_get_up_choose(const character *self, const body_pose *lying, bool with_clip) {
+get_up_choice flinch_get_up_choose(const character *self, const body_pose *lying, bool may_join_late) {
+    bool with_clip = !self->state.fall.hurried;
     const flinch_rig *rig = self->rig;
-    clip_search search = {.self = self, .lying = lying, .best.montage = FLINCH_NONE};
+    clip_search search = {
+        .self = self, .lying = lying, .may_join_late = may_join_late, .best.montage = FLINCH_NONE};
     if (with_clip)
         consider_reactions(&search, self->state.fall.facing);
     if (with_clip && search.best.montage == FLINCH_NONE)
@@ -149,7 +160,7 @@ get_up_choice flinch_get_up_choose(const character *self, const body_pose *lying
     const flinch_montage_def *montage = flinch_montage_data(rig->montages, choice.montage);
     choice.standing = standing_position(rig, choice.montage);
     if (montage->root_motion) {
-        vec3 off_root = v3_flatten(v3_sub(choice.pelvis, rig->bodies[0].origin), MODEL_UP);
+        vec3 off_root = v3_flatten(v3_sub(choice.first.body[0].position, rig->bodies[0].origin), MODEL_UP);
         choice.travel = v3_add(off_root, v3_sub(travel_until(self, montage, choice.standing),
                                                 travel_until(self, montage, choice.start)));
     }

@@ -21,6 +21,26 @@ ground_probe flinch_ground_under(const character *self, dvec3 point, float above
                           contact.velocity};
 }
 
+vec3 flinch_ground_wall_push(const character *self, dvec3 from, vec3 reach) {
+    const flinch_world *world = self->world;
+    flinch_physics_query ray = {.position = from, .group = self->state.group};
+    flinch_physics_contact contact = {0};
+    if (!world->physics.sweep(world->physics.context, &ray, reach, &contact) ||
+        v3_dot(contact.normal, world->up) >= STEEPEST_GROUND)
+        return v3(0, 0, 0);
+    vec3 out = v3_flatten(contact.normal, world->up);
+    return v3_scale(out, -v3_dot(reach, out) * (1 - contact.fraction));
+}
+
+bool flinch_ground_has_head_room(const character *self, dvec3 point) {
+    const flinch_world *world = self->world;
+    flinch_physics_query ball = {
+        .position = point, .radius = 0.04f * height_of(self), .group = self->state.group};
+    flinch_physics_contact contact;
+    return !world->physics.sweep(world->physics.context, &ball, v3_scale(world->up, 0.8f * height_of(self)),
+                                 &contact);
+}
+
 /* Another character's capsule, where it stands or will stand. */
 typedef struct neighbour {
     vec3 offset; /* from the pelvis */

@@ -20,6 +20,11 @@ ground_probe flinch_ground_under(const character *self, dvec3 point, float above
  */
 bool flinch_ground_standing_spot(const character *self, dvec3 pelvis, dvec3 wanted, dvec3 *spot);
 
+/* How far `reach`, level from `from`, would go into a wall: the move back out of it. */
+vec3 flinch_ground_wall_push(const character *self, dvec3 from, vec3 reach);
+
+bool flinch_ground_has_head_room(const character *self, dvec3 point);
+
 /* ---- fall.c ---- */
 
 /* Becomes a full ragdoll, from standing or from rising. It has a slot, or is dead and waits for one. */
@@ -55,13 +60,14 @@ typedef struct get_up_choice {
     double start;    /* a body that is already sitting joins the clip late */
     double standing; /* the position at which the get-up is done */
     float yaw;       /* turns model space so that the clip lies as the body does */
-    vec3 pelvis;     /* in the clip's pose at `start` */
+    body_pose first; /* the clip's pose at `start`, its root motion taken out */
     vec3 travel;     /* of the root, from `start` to `standing` */
 } get_up_choice;
 
 #define GET_UP_DONE "get_up_done"
 
-get_up_choice flinch_get_up_choose(const character *self, const body_pose *lying, bool with_clip);
+/* `may_join_late` allows a body that is propped up to skip the start of a clip. */
+get_up_choice flinch_get_up_choose(const character *self, const body_pose *lying, bool may_join_late);
 
 /* ---- get_up.c ---- */
 

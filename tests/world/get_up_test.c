@@ -120,11 +120,18 @@ TEST(moving_the_root_under_the_body_moves_no_joint) {
 }
 
 TEST(it_stands_clear_of_a_wall_and_on_its_own_side) {
-    for (int i = -2; i <= 2; i++) {
+    for (int i = -4; i <= 4; i++) {
         stage *on = stage_open(NULL);
         stage_add_box(on, v3(0, 1.5f, -0.55f), v3(20, 3, 0.1f));
-        strike(on, FLINCH_ROLE_CHEST, v3(0.6f * (float)i, 0, -1), 4);
-        run_until_up(on);
+        strike(on, FLINCH_ROLE_CHEST, v3(0.3f * (float)i, 0, -1), 4);
+        stage_run_until(on, FLINCH_STATE_GETTING_UP, 8);
+        for (int frame = 0; frame < 300; frame++) {
+            stage_step(on, FRAME);
+            for (int role = 0; role < FLINCH_ROLE_COUNT; role++)
+                check_above(place_of(on, (flinch_role)role).z,
+                            -0.5f - (role > FLINCH_ROLE_HEAD ? 0.15f : 0.02f));
+        }
+        check_standing(on, on->actor);
         assert_true(capsule_is_clear(on));
         check_above(info_of(on, on->actor).root.position.z, -0.5);
         stage_close(on);
