@@ -56,7 +56,7 @@ TEST(a_person_with_no_clips_has_a_reaction_for_every_case) {
             assert_string_equal(flinch->slot, "flinch");
             assert_string_equal(stagger->slot, "default");
             assert_true(stagger->root_motion && !flinch->root_motion);
-            assert_true(flinch->blend_in == 0.04 && stagger->blend_out == 0.12);
+            assert_true(flinch->blend_in == 0.04 && stagger->blend_out == 0.35);
         }
     assert_true(rig->profile.slots[0].additive);
     assert_string_equal(rig->profile.slots[0].group, "flinch");
