@@ -69,7 +69,7 @@ static void stage(character *self, workspace *room, flinch_pose *pose, mat3x4 *j
         flinch_fade_apply(self, &staged);
     if (state->footing.active) {
         flinch_planting_apply(self, &staged, joints, state->unposed);
-        flinch_footing_keep_above(self, &staged);
+        flinch_lifting_apply(self, &plain, &staged);
     }
     if (state->fade.from_held) {
         (void)flinch_pose_blend(pose, slot_of(self)->held, flinch_fade_weight(self), NULL);

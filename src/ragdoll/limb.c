@@ -1,5 +1,7 @@
 #include "ragdoll/limb.h"
 
+#define STRAIGHT_SOFTNESS 0.04f
+
 bool flinch_limb_find(const flinch_rig *rig, limb_name name, limb *found) {
     static const flinch_role uppers[LIMB_COUNT] = {FLINCH_ROLE_UPPER_LEG_L, FLINCH_ROLE_UPPER_LEG_R,
                                                    FLINCH_ROLE_UPPER_ARM_L, FLINCH_ROLE_UPPER_ARM_R};
@@ -39,9 +41,11 @@ void flinch_limb_reach(const flinch_rig *rig, body_pose *pose, const limb *chain
         atan2f(v3_dot(v3_cross(upper_across, lower_across), hinge), v3_dot(upper_across, lower_across));
     vec3 span = v3_add(upper, lower);
     float stretch = (v3_dot(wanted, wanted) - v3_dot(span, span)) / (2 * product);
-    /* The limb nears straight ever more slowly, or the knee would snap as it got there. */
+    /* The limb comes to straight, and leaves it, gently, or the knee would snap. */
     float room = max_f(1 - cosf(bend), 1e-6f);
-    float cosine = cosf(bend) + (stretch > 0 ? room * tanhf(stretch / room) : stretch);
+    float softness = max_f(0, STRAIGHT_SOFTNESS - room);
+    float cosine = cosf(bend) + (stretch > 0 ? room * tanhf(stretch / room)
+                                             : stretch * stretch / (stretch - softness - 1e-9f));
     float new_bend =
         clamp_f(acosf(clamp_f(cosine, -1, 1)), min_f(fabsf(bend), radians(4)), max_f(bend, radians(155)));
     flinch_body_turn(rig, pose, chain->lower, quat_about(hinge, new_bend - bend));

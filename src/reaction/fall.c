@@ -8,7 +8,8 @@
 #define RISING_HASTE 2.5f /* a get-up need not wait for the stillness that sleep does */
 #define CALM_TIME 0.3f
 #define LANDING_GAP 0.1f /* of the height, under the torso */
-#define LATEST_LANDING 1.8f
+#define LATEST_LANDING 1.0f
+#define LEANING_GAP 0.07f
 #define SUPPORT_CHECK_PERIOD 0.25f
 
 flinch_facing flinch_fall_facing(flinch_facing last, float forward_up) {
@@ -132,17 +133,20 @@ static void watch_motion(character *self, pool_slot *slot, float seconds) {
     fall->unsettled = ground.found || fall->calm > 0 ? fall->unsettled + seconds : 0;
     bool low =
         ground.found && ground.depth < slot->build.shapes[torso].radius + LANDING_GAP * height_of(self);
-    /* One that ends up sitting against a wall has landed too. */
-    if (fall->landed >= 0 || low || fall->unsettled > LATEST_LANDING * pace_of(self))
+    bool leans =
+        !low && fall->age > 0.8f * pace_of(self) && flinch_bracing_tension(self) > 0 &&
+        flinch_ground_is_near(self, state_center(&slot->doll.current[torso], &slot->build.shapes[torso]),
+                              slot->build.shapes[torso].radius + LEANING_GAP * height_of(self));
+    /* One that ends up sitting, or on its elbows, has landed too. */
+    if (fall->landed >= 0 || low || fall->unsettled > (leans ? 2 : 1) * LATEST_LANDING * pace_of(self))
         fall->landed = max_f(fall->landed, 0) + seconds;
 
     vec3 forward = v3_mul(self->rig->info.forward, scale_signs(self->state.scale));
     fall->facing = flinch_fall_facing(
         fall->facing, v3_dot(quat_rotate(slot->doll.current[torso].rotation, forward), world->up));
 
-    /* One that ends up sitting or propped up can rise from there, with no need to go slack first. */
-    bool propped = is_about_to_rise(fall) && !low && fall->age > 0.8f * pace_of(self);
-    if (flinch_bracing_tension(self) > 0 && !propped)
+    /* One that ends up leaning on a wall can rise from there, with no need to go slack first. */
+    if (flinch_bracing_tension(self) > 0 && !(leans && is_about_to_rise(fall)))
         fall->calm = 0;
     if (fall->frozen && !is_about_to_rise(fall) && fall->calm >= CALM_TIME * pace_of(self) &&
         v3_length(ground.velocity) < 1e-3f) {

@@ -6,9 +6,6 @@
 #define GROUND_SPEED 14.0f /* smooths a stair's edge */
 #define WEIGHT_TIME 0.3f
 #define DEEPEST_CROUCH 0.2f
-/* Capsules only roughly follow the skin, so a clip may sink one this far before it is lifted. */
-#define CLEARANCE 0.7f
-#define LIFT_ONSET 0.08f
 
 static bool is_foot(const flinch_rig *rig, int32_t body) {
     return body == rig->role_bodies[FLINCH_ROLE_FOOT_L] || body == rig->role_bodies[FLINCH_ROLE_FOOT_R];
@@ -107,57 +104,4 @@ void flinch_footing_fit(const character *self, body_pose *pose) {
             flinch_limb_reach(rig, pose, &chain, shifts[name]);
     }
     flinch_legs_reach(rig, pose, shifts, DEEPEST_CROUCH * rig->info.height);
-}
-
-/* How far a point of a body is below where it may be. */
-static float depth_of(const character *self, const body_pose *pose, int32_t body, vec3 local) {
-    const rig_body *rest = &self->rig->bodies[body];
-    float clearance = CLEARANCE * min_f(rest->shape.radius, rest->origin.y + local.y);
-    return self->bodies[body].ground * ease(self->state.footing.weight) + clearance -
-           body_point(pose->body[body], local).y;
-}
-
-static float capsule_depth(const character *self, const body_pose *pose, int32_t body) {
-    const flinch_physics_body *shape = &self->rig->bodies[body].shape;
-    return max_f(depth_of(self, pose, body, shape->from), depth_of(self, pose, body, shape->to));
-}
-
-/* Swings a body up about its joint until its far end is out of the ground. */
-static void lift_tip(const character *self, body_pose *pose, int32_t body, float share) {
-    const flinch_physics_body *shape = &self->rig->bodies[body].shape;
-    vec3 local = v3_length(shape->from) > v3_length(shape->to) ? shape->from : shape->to;
-    float depth = depth_of(self, pose, body, local) * share, length = v3_length(local);
-    if (depth <= 0 || length < 1e-6f)
-        return;
-    vec3 bone = v3_scale(quat_rotate(pose->body[body].rotation, local), 1 / length);
-    float turn = asinf(clamp_f(bone.y + depth / length, -1, 0.5f)) - asinf(clamp_f(bone.y, -1, 0.5f));
-    /* The axis shrinks as the bone nears straight down, where the way to swing is anyone's guess. */
-    vec3 axis = v3_cross(bone, MODEL_UP);
-    flinch_body_turn(self->rig, pose, body, quat_exp(v3_scale(axis, turn / max_f(v3_length(axis), 0.4f))));
-}
-
-void flinch_footing_keep_above(const character *self, body_pose *pose) {
-    const flinch_rig *rig = self->rig;
-    if (self->state.state != FLINCH_STATE_GETTING_UP)
-        return;
-    float share = ease(self->state.rise.age / LIFT_ONSET), sunk = 0;
-    for (int32_t b = rig->torso_body; b >= 0; b = rig->bodies[b].shape.parent)
-        sunk = max_f(sunk, capsule_depth(self, pose, b));
-    flinch_body_shift(rig, pose, 0, v3(0, sunk * share, 0));
-    for (int32_t name = 0; name < LIMB_COUNT; name++) {
-        limb chain;
-        if (flinch_limb_find(rig, (limb_name)name, &chain) && chain.end >= 0)
-            flinch_limb_reach(rig, pose, &chain,
-                              v3(0, share * max_f(0, depth_of(self, pose, chain.end, v3(0, 0, 0))), 0));
-    }
-    for (int32_t b = 1; b < rig->info.body_count; b++)
-        if (!has_body(rig->bodies[b].below, rig->torso_body))
-            lift_tip(self, pose, b, share);
-    /* A hand or a foot that points straight down has nowhere to swing to. */
-    for (int32_t name = 0; name < LIMB_COUNT; name++) {
-        limb chain;
-        if (flinch_limb_find(rig, (limb_name)name, &chain) && chain.end >= 0)
-            flinch_limb_reach(rig, pose, &chain,
-                              v3(0, share * max_f(0, capsule_depth(self, pose, chain.end)), 0));
-    }
 }

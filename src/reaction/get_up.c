@@ -146,7 +146,9 @@ void flinch_get_up_try(character *self) {
     root = lay_out_clear(self, &choice, under_joint);
 
     dvec3 wanted = point_to_physics(&root, choice.travel), spot;
-    if (flinch_ground_standing_spot(self, pelvis, wanted, &spot))
+    for (int32_t i = 0; i < RISING_PLACES; i++)
+        choice.head_path[i] = vector_to_physics(&root, choice.head_path[i]);
+    if (flinch_ground_standing_spot(self, pelvis, wanted, choice.head_path, &spot))
         rise(self, &choice, &root, spot, ground.velocity);
     else
         report_blocked(self, wanted);

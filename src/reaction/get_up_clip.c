@@ -135,6 +135,24 @@ static void consider_reactions(clip_search *search, flinch_facing facing) {
     }
 }
 
+/* Only for a montage of one plain segment; any other is left with no path. */
+static void trace_head(const character *self, const flinch_montage_def *montage, get_up_choice *choice) {
+    const flinch_rig *rig = self->rig;
+    const flinch_segment_def *segment = &montage->segments[0];
+    int32_t head = rig->role_bodies[FLINCH_ROLE_HEAD];
+    if (head < 0 || montage->segment_count > 1 || segment->loops > 1 || montage->root_turns)
+        return;
+    body_pose end, pose;
+    sample_bodies(self, segment->clip, segment->start + choice->standing * segment->rate, &end);
+    vec3 root = v3_flatten(v3_sub(end.body[0].position, rig->bodies[0].origin), MODEL_UP);
+    for (int32_t i = 0; i < RISING_PLACES; i++) {
+        double position = choice->standing * (0.5 + 0.1 * i);
+        sample_bodies(self, segment->clip, segment->start + position * segment->rate, &pose);
+        choice->head_path[i] =
+            v3_sub(body_point(pose.body[head], body_center(&rig->bodies[head].shape)), root);
+    }
+}
+
 static get_up_choice choose_base_pose(const character *self, const body_pose *lying) {
     workspace room = self->world->workspaces[0];
     body_pose standing;
@@ -163,6 +181,7 @@ get_up_choice flinch_get_up_choose(const character *self, const body_pose *lying
         vec3 off_root = v3_flatten(v3_sub(choice.first.body[0].position, rig->bodies[0].origin), MODEL_UP);
         choice.travel = v3_add(off_root, v3_sub(travel_until(self, montage, choice.standing),
                                                 travel_until(self, montage, choice.start)));
+        trace_head(self, montage, &choice);
     }
     return choice;
 }

@@ -6,6 +6,8 @@
 #define STEEPEST_GROUND 0.6f /* the cosine of its slope */
 #define RING_SPACING 0.06f
 #define RING_COUNT 18
+#define HEAD_ROOM 0.09f
+#define HEAD_ROOM_RINGS 9
 #define RING_SPOTS 16
 #define MAX_NEIGHBOURS 48
 
@@ -41,6 +43,12 @@ bool flinch_ground_has_head_room(const character *self, dvec3 point) {
                                  &contact);
 }
 
+bool flinch_ground_is_near(const character *self, dvec3 point, float reach) {
+    const flinch_physics *physics = &self->world->physics;
+    flinch_physics_query ball = {.position = point, .radius = reach, .group = self->state.group};
+    return physics->overlaps(physics->context, &ball);
+}
+
 /* Another character's capsule, where it stands or will stand. */
 typedef struct neighbour {
     vec3 offset; /* from the pelvis */
@@ -50,6 +58,7 @@ typedef struct neighbour {
 typedef struct spot_search {
     const character *self;
     dvec3 pelvis;
+    const vec3 *head_path; /* NULL: any will do */
     float height, radius;
     neighbour neighbours[MAX_NEIGHBOURS];
     int32_t neighbour_count;
@@ -119,6 +128,16 @@ static bool is_reachable(const spot_search *search, dvec3 spot) {
            way_is_clear(search, search->pelvis, dv3_add(spot, v3_scale(up, 0.55f)));
 }
 
+static bool head_passes(const spot_search *search, dvec3 spot) {
+    for (int32_t i = 0; search->head_path && i < RISING_PLACES; i++) {
+        dvec3 head = dv3_add(spot, search->head_path[i]);
+        bool aloft = v3_dot(search->head_path[i], search->self->world->up) > 0.25f * search->height;
+        if (aloft && flinch_ground_is_near(search->self, head, HEAD_ROOM * search->height))
+            return false;
+    }
+    return true;
+}
+
 static bool try_spot(const spot_search *search, dvec3 near, dvec3 *spot) {
     vec3 up = search->self->world->up;
     float climb = 0.15f * search->height + 0.7f * v3_length(v3_flatten(dv3_sub(near, search->pelvis), up));
@@ -126,26 +145,38 @@ static bool try_spot(const spot_search *search, dvec3 near, dvec3 *spot) {
         flinch_ground_under(search->self, near, min_f(climb, 0.45f * search->height), climb);
     *spot = ground.point;
     return ground.found && v3_dot(ground.normal, up) >= STEEPEST_GROUND && !is_taken(search, *spot) &&
-           capsule_fits(search, *spot) && is_reachable(search, *spot);
+           capsule_fits(search, *spot) && is_reachable(search, *spot) && head_passes(search, *spot);
 }
 
-bool flinch_ground_standing_spot(const character *self, dvec3 pelvis, dvec3 wanted, dvec3 *spot) {
-    /* A little wider than it is, so that the rounding in a root's path leaves it clear. */
-    spot_search search = {
-        .self = self, .pelvis = pelvis, .height = height_of(self), .radius = 1.03f * capsule_radius_of(self)};
-    float spacing = RING_SPACING * search.height;
-    find_neighbours(&search, v3_length(dv3_sub(wanted, pelvis)) + RING_COUNT * spacing + search.height);
-    if (try_spot(&search, wanted, spot))
+/* Each ring is tried from the body's side round to the far one. */
+static bool try_rings(const spot_search *search, dvec3 wanted, int32_t rings, dvec3 *spot) {
+    if (try_spot(search, wanted, spot))
         return true;
-    /* Each ring is tried from the body's side round to the far one. */
-    vec3 up = self->world->up;
-    vec3 toward_body = v3_unit_or(v3_flatten(dv3_sub(pelvis, wanted), up), v3_perpendicular(up));
-    for (int32_t ring = 1; ring <= RING_COUNT; ring++)
+    vec3 up = search->self->world->up;
+    vec3 toward_body = v3_unit_or(v3_flatten(dv3_sub(search->pelvis, wanted), up), v3_perpendicular(up));
+    for (int32_t ring = 1; ring <= rings; ring++)
         for (int32_t i = 0; i < RING_SPOTS; i++) {
             int32_t around = i % 2 ? (i + 1) / 2 : -i / 2;
             vec3 way = quat_rotate(quat_about(up, 2 * PI_F * (float)around / RING_SPOTS), toward_body);
-            if (try_spot(&search, dv3_add(wanted, v3_scale(way, (float)ring * spacing)), spot))
+            if (try_spot(search, dv3_add(wanted, v3_scale(way, (float)ring * RING_SPACING * search->height)),
+                         spot))
                 return true;
         }
     return false;
+}
+
+bool flinch_ground_standing_spot(const character *self, dvec3 pelvis, dvec3 wanted,
+                                 const vec3 head_path[RISING_PLACES], dvec3 *spot) {
+    /* A little wider than it is, so that the rounding in a root's path leaves it clear. */
+    spot_search search = {
+        .self = self, .pelvis = pelvis, .height = height_of(self), .radius = 1.03f * capsule_radius_of(self)};
+    find_neighbours(&search,
+                    v3_length(dv3_sub(wanted, pelvis)) + (RING_COUNT * RING_SPACING + 1) * search.height);
+    if (!try_rings(&search, wanted, RING_COUNT, spot))
+        return false;
+    search.head_path = head_path;
+    dvec3 roomier;
+    if (!head_passes(&search, *spot) && try_rings(&search, wanted, HEAD_ROOM_RINGS, &roomier))
+        *spot = roomier;
+    return true;
 }

@@ -16,9 +16,15 @@ typedef struct ground_probe {
 
 /* The scenery under `point`, from `above` it to `below` it. With no physics none is found. */
 ground_probe flinch_ground_under(const character *self, dvec3 point, float above, float below);
+
+#define RISING_PLACES 4
+
 /* Finds the place nearest to `wanted` where the standing capsule fits, and that can be reached from `pelvis`.
- */
-bool flinch_ground_standing_spot(const character *self, dvec3 pelvis, dvec3 wanted, dvec3 *spot);
+ * It prefers one where the head has room at each of `head_path`, which are offsets from the place. */
+bool flinch_ground_standing_spot(const character *self, dvec3 pelvis, dvec3 wanted,
+                                 const vec3 head_path[RISING_PLACES], dvec3 *spot);
+/* Whether there is scenery within `reach` of the point. */
+bool flinch_ground_is_near(const character *self, dvec3 point, float reach);
 
 /* How far `reach`, level from `from`, would go into a wall: the move back out of it. */
 vec3 flinch_ground_wall_push(const character *self, dvec3 from, vec3 reach);
@@ -56,12 +62,13 @@ void flinch_bracing_muscles(const character *self, muscle *muscles);
 /* ---- get_up_clip.c ---- */
 
 typedef struct get_up_choice {
-    int32_t montage; /* FLINCH_NONE: blend back to the base pose */
-    double start;    /* a body that is already sitting joins the clip late */
-    double standing; /* the position at which the get-up is done */
-    float yaw;       /* turns model space so that the clip lies as the body does */
-    body_pose first; /* the clip's pose at `start`, its root motion taken out */
-    vec3 travel;     /* of the root, from `start` to `standing` */
+    int32_t montage;               /* FLINCH_NONE: blend back to the base pose */
+    double start;                  /* a body that is already sitting joins the clip late */
+    double standing;               /* the position at which the get-up is done */
+    float yaw;                     /* turns model space so that the clip lies as the body does */
+    body_pose first;               /* the clip's pose at `start`, its root motion taken out */
+    vec3 travel;                   /* of the root, from `start` to `standing` */
+    vec3 head_path[RISING_PLACES]; /* in the clip's second half, from where the root ends */
 } get_up_choice;
 
 #define GET_UP_DONE "get_up_done"
@@ -100,7 +107,7 @@ skin_point flinch_skin_nearest(const character *self, vec3 point);
 /* A sphere around the shown character, in model space; returns its radius. */
 float flinch_skin_bounds(const character *self, vec3 *center);
 
-/* ---- footing.c, planting.c ---- */
+/* ---- footing.c, lifting.c, planting.c ---- */
 
 /* Lasts as long as the instance, or the get-up, does. */
 void flinch_footing_begin(character *self, flinch_instance instance, float warp);
@@ -108,7 +115,8 @@ void flinch_footing_begin(character *self, flinch_instance instance, float warp)
 void flinch_footing_advance(character *self, float dt);
 /* Fits a pose that was made for flat ground to the real one. */
 void flinch_footing_fit(const character *self, body_pose *pose);
-void flinch_footing_keep_above(const character *self, body_pose *pose);
+/* `clip` is the animation alone, on flat ground. */
+void flinch_lifting_apply(const character *self, const body_pose *clip, body_pose *pose);
 /* Plants the feet where they are shown. */
 void flinch_planting_begin(character *self);
 /* Keeps planted feet where they are, and steps when the animation has left them behind. `joints`
