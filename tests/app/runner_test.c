@@ -2,6 +2,8 @@
 #include "app/stage.h"
 #include "base/memory.h"
 
+#include <glob.h>
+
 /* "moves" takes the figure a metre forward in each of its two seconds. */
 #define MONTAGES                                                                                             \
     FIGURE                                                                                                   \
@@ -189,6 +191,22 @@ TEST(a_scene_at_the_limit_of_characters_plays) {
     scene_destroy(one);
 }
 
+TEST(every_example_plays_with_nothing_refused) {
+    glob_t found;
+    assert_int_equal(glob(FLINCH_SOURCE_DIR "/examples/scenes/*.json", 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        scene *played = NULL;
+        flinch_error error;
+        check(scene_load(found.gl_pathv[i], &played, &error) == FLINCH_OK, "%s", error.message);
+        json_t *events = play_scene(played);
+        check(count_events(events, "refused") + count_events(events, "physics_failed") == 0, "%s",
+              found.gl_pathv[i]);
+        json_decref(events);
+        scene_destroy(played);
+    }
+    globfree(&found);
+}
+
 static dvec3 head_after(runner *run, int first_frame, int last_frame) {
     for (int frame = first_frame; frame <= last_frame; frame++)
         check_ok(runner_advance_to(run, frame / 60.0, NULL));
@@ -231,6 +249,7 @@ int main(void) {
         cmocka_unit_test(a_probe_is_in_the_world_and_shows_the_dent),
         cmocka_unit_test(the_events_of_a_crowd_are_in_time_order),
         cmocka_unit_test(a_scene_at_the_limit_of_characters_plays),
+        cmocka_unit_test(every_example_plays_with_nothing_refused),
         cmocka_unit_test(a_runner_that_goes_back_plays_the_same_again)};
     return cmocka_run_group_tests(tests, set_stage, leave_scratch_folder);
 }

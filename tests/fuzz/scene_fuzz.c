@@ -1,4 +1,5 @@
 /* The scene reader. What it accepts must write back, read again unchanged, and play. */
+#include "base/memory.h"
 #include "io/sample.h"
 #include "mannequin/mannequin.h"
 #include "scene/model_file.h"
@@ -74,6 +75,33 @@ static void play(const scene *played) {
                     FLINCH_OK,
                 error.message);
     runner_destroy(run);
+}
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+
+static bool in_number(uint8_t c) {
+    return c && strchr("0123456789-+.e", c);
+}
+
+/* Most changes to bytes only break the JSON, so every other one puts an awkward value in a number's place. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned int seed) {
+    static const char *const values[] = {"0",     "-0",    "1",    "-1",   "0.5",   "2",      "3",    "16",
+                                         "1000",  "-1000", "1e4",  "1e5",  "1e9",   "-1e9",   "1e12", "1e38",
+                                         "1e300", "1e-3",  "1e-4", "1e-9", "1e-40", "1e-320", "null"};
+    uint64_t random = seed;
+    size_t start = size ? random_bits(&random) % size : 0;
+    while (start < size && !(start > 0 && strchr(":,[", data[start - 1]) && in_number(data[start])))
+        start++;
+    const char *value = values[random_below(&random, COUNT_OF(values))];
+    size_t end = start, length = strlen(value);
+    while (end < size && in_number(data[end]))
+        end++;
+    if (seed % 2 || start == size || size + length > room)
+        return LLVMFuzzerMutate(data, size, room);
+    memmove(data + start + length, data + end, size - end);
+    for (size_t i = 0; i < length; i++)
+        data[start + i] = (uint8_t)value[i];
+    return size - (end - start) + length;
 }
 
 /* A path stays in the working folder. */
