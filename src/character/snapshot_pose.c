@@ -2,9 +2,9 @@
 #include "character/snapshot.h"
 
 /* Differences below these are rounding. They add up to far less than a millimetre along any limb. */
-#define SAME_TURN 1e-5f
-#define SAME_PLACE 5e-6f /* of the height */
-#define SAME_SCALE 1e-5f
+#define SAME_TURN 3e-6f
+#define SAME_PLACE 1e-6f /* of the height */
+#define SAME_SCALE 3e-6f
 /* Blends of a pose within these cannot overflow. */
 #define MOST_GROWTH 1e6f
 #define LONGEST_REACH 1e12f

@@ -69,7 +69,7 @@ static flinch_status give_command(fight *game, int32_t i) {
     flinch_root root = root_of_fighter(i);
     flinch_ragdoll_def arm = flinch_default_ragdoll_def();
     arm.bodies = flinch_bodies_below(joint_of(game->on, FLINCH_ROLE_UPPER_ARM_L), true);
-    switch (random_below(&game->seed, 16)) {
+    switch (random_below(&game->seed, 20)) {
     case 0:
     case 1:
         return hit(game, id, 3);
@@ -92,13 +92,22 @@ static flinch_status give_command(fight *game, int32_t i) {
         return i % 3 ? flinch_hit_stop(world, id, 0.1f) : flinch_character_reset(world, id, &root);
     case 11:
         return game->fixed_cast || i % 2 ? FLINCH_OK : flinch_character_destroy(world, id);
+    case 12:
+        return i % 2 ? flinch_ragdoll_start(world, id, NULL)
+                     : flinch_ragdoll_recover(world, id, flinch_all_bodies(), 5);
+    case 13:
+        return random_below(&game->seed, 3) ? flinch_ragdoll_let_go(world, id)
+                                            : flinch_ragdoll_pull(world, id, arm.bodies.joint, root.position);
+    case 14:
+        root.velocity = v3(1, 0, 0);
+        return flinch_character_set_root(world, id, &root);
     default:
         return hit(game, id, 0.3f);
     }
 }
 
 double fight_command(fight *game) {
-    int32_t i = random_below(&game->seed, FIGHTERS);
+    int32_t i = game->chosen = random_below(&game->seed, FIGHTERS);
     bool gone = !flinch_character_draw_data(game->on->world, game->fighters[i]).joints;
     if (gone || random_below(&game->seed, 4) == 0) {
         flinch_status status = gone ? spawn(game, i) : give_command(game, i);
@@ -157,8 +166,7 @@ uint64_t fight_hash(fight *game) {
 }
 
 uint64_t fight_frame(fight *game) {
-    flinch_status status = flinch_world_update(game->on->world, fight_command(game));
-    HASH(game->answers, status);
+    check_ok(flinch_world_update(game->on->world, fight_command(game)));
     return fight_hash(game);
 }
 

@@ -12,6 +12,7 @@ typedef struct fight {
     const flinch_rig *rigs[2];
     flinch_character_id fighters[FIGHTERS];
     uint64_t seed;
+    int32_t chosen;      /* who had the last command, if there was one */
     uint64_t answers;    /* a hash of what the commands have returned */
     uint32_t kinds_seen; /* a bit for each kind of event */
     bool fixed_cast;     /* no one is made or destroyed */

@@ -109,30 +109,37 @@ TEST(any_phase_loads_over_any_other) {
     stage_close(on);
 }
 
-/* Scaled, mirrored, between ticks, and in whatever state the fight has left them. */
+static void check_copy(const fight *game, flinch_character_id id, stage *joiner) {
+    flinch_draw_data draw = flinch_character_draw_data(game->on->world, id);
+    if (!draw.joints)
+        return;
+    flinch_character_def twin = flinch_default_character_def(joiner->rig);
+    float size = draw.to_world.m[1][1];
+    twin.scale = v3(draw.mirrored ? -size : size, size, size);
+    check_ok(flinch_character_destroy(joiner->world, joiner->actor));
+    check_ok(flinch_character_create(joiner->world, &twin, &joiner->actor));
+    saved snapshot = save_character(game->on->world, id);
+    load_actor(joiner, snapshot);
+    free(snapshot.bytes);
+    figure_points wanted = points_of(game->on, id), got = points_of(joiner, joiner->actor);
+    /* A standing character's pose may be some frames old, by its level of detail. */
+    if (info_of(game->on, id).has_bodies || info_of(game->on, id).state != FLINCH_STATE_ANIMATED)
+        check_below(widest_gap(&got, &wanted), MILLIMETER);
+    check_ok(flinch_world_update(joiner->world, 0.011));
+}
+
+/* Scaled, mirrored, between ticks, straight after a command, and in whatever state the fight has left them.
+ */
 TEST(anyone_in_a_fight_can_be_copied_and_saving_leaves_no_trace) {
     stage_def def = fight_stage();
     fight game = fight_begin(&def, NULL, 5), unwatched = fight_begin(&def, NULL, 5);
     stage *joiner = late_stage(&def);
     for (int32_t frame = 0; frame < 900; frame++) {
-        assert_true(fight_frame(&game) == fight_frame(&unwatched));
-        flinch_character_id id = game.fighters[frame % FIGHTERS];
-        flinch_draw_data draw = flinch_character_draw_data(game.on->world, id);
-        if (!draw.joints)
-            continue;
-        flinch_character_def twin = flinch_default_character_def(joiner->rig);
-        float size = draw.to_world.m[1][1];
-        twin.scale = v3(draw.mirrored ? -size : size, size, size);
-        check_ok(flinch_character_destroy(joiner->world, joiner->actor));
-        check_ok(flinch_character_create(joiner->world, &twin, &joiner->actor));
-        saved snapshot = save_character(game.on->world, id);
-        load_actor(joiner, snapshot);
-        free(snapshot.bytes);
-        figure_points wanted = points_of(game.on, id), got = points_of(joiner, joiner->actor);
-        /* A standing character's pose may be some frames old, by its level of detail. */
-        if (info_of(game.on, id).has_bodies || info_of(game.on, id).state != FLINCH_STATE_ANIMATED)
-            check_below(widest_gap(&got, &wanted), MILLIMETER);
-        check_ok(flinch_world_update(joiner->world, 0.011));
+        double dt = fight_command(&game);
+        check_copy(&game, game.fighters[game.chosen], joiner);
+        check_ok(flinch_world_update(game.on->world, dt));
+        check_copy(&game, game.fighters[game.chosen], joiner);
+        assert_true(fight_hash(&game) == fight_frame(&unwatched));
     }
     check_eventful(&game);
     stage_close(game.on);
