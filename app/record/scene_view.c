@@ -50,6 +50,12 @@ float character_height(const scene_character *character) {
     return (height > 0 ? height : 1) * fabsf(character->scale.y);
 }
 
+vec3 likely_scale(const flinch_rig *rig) {
+    const flinch_rig_info *info = flinch_rig_data(rig);
+    bool unlikely = info->height > 0 && (info->height < 0.5f || info->height > 3);
+    return v3_scale(v3(1, 1, 1), unlikely ? (info->humanoid ? 1.8f : 1.2f) / info->height : 1);
+}
+
 static vec3 bind_position(const flinch_mesh_def *mesh, uint32_t vertex) {
     const float *p = mesh->positions + (size_t)vertex * 3;
     return v3(p[0], p[1], p[2]);

@@ -37,6 +37,8 @@ render_scene scene_view_capture(scene_view *self, const runner *run, const camer
 /* The camera's yaw that looks a character in the face, where the scene starts it. */
 float character_front(const scene_character *character);
 float character_height(const scene_character *character);
+/* 1, or what brings a rig of an unlikely size to a likely one, since falls take real time. */
+flinch_vec3 likely_scale(const flinch_rig *rig);
 
 #ifdef __cplusplus
 }

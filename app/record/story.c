@@ -40,8 +40,7 @@ void story_cast(story *self, const flinch_model *model, const flinch_rig *rig) {
     *self = (story){.played = scene_default(), .hero = scene_default_character("hero")};
     self->hero.model = model;
     self->hero.rig = rig;
-    if (info->height > 0 && (info->height < 0.5f || info->height > 3))
-        self->hero.scale = v3_scale(v3(1, 1, 1), (info->humanoid ? 1.8f : 1.2f) / info->height);
+    self->hero.scale = likely_scale(rig);
     self->joint = flinch_rig_role_joint(rig, FLINCH_ROLE_CHEST);
     if (self->joint == FLINCH_NONE)
         self->joint = heaviest_joint(rig);

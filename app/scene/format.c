@@ -153,6 +153,7 @@ static const field ragdoll_fields[] = {
     {"drive", "Toward the animation: 0 is limp, 1 firm", FIELD_FLOAT, ACTION(as.ragdoll.drive.strength),
      .high = 10},
     {"below", "A joint or a role; left out, the whole body", FIELD_TEXT, ACTION(joint), .nullable = true},
+    {"alone", "Only the body that carries that joint", FIELD_BOOL, .offset = ACTION(alone)},
     {"include_self", "With that joint's own body", FIELD_BOOL,
      .offset = ACTION(as.ragdoll.bodies.include_self)},
     {"speed", "Of the transition; 0 is instant", FIELD_FLOAT, ACTION(as.ragdoll.speed), -1e9, .high = 1e9},

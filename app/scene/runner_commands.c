@@ -33,7 +33,8 @@ static flinch_status steer_montage(const command *c) {
     playback.error = c->refusal;
     flinch_instance instance = flinch_player_find(playback.set, playback.player, c->montage);
     if (!instance)
-        return FAIL(c->refusal, FLINCH_NOT_ACTIVE, "montage \"%.100s\" is not playing", c->action->montage ? c->action->montage : "");
+        return FAIL(c->refusal, FLINCH_NOT_ACTIVE, "montage \"%.100s\" is not playing",
+                    c->action->montage ? c->action->montage : "");
     const scene_action *action = c->action;
     switch (action->verb) {
     case SCENE_STOP:
@@ -47,7 +48,8 @@ static flinch_status steer_montage(const command *c) {
     case SCENE_JUMP:
         return flinch_player_jump(&playback, instance, action->as.montage.section, action->as.montage.blend);
     default:
-        return flinch_player_set_next(&playback, instance, action->as.montage.section, action->as.montage.next);
+        return flinch_player_set_next(&playback, instance, action->as.montage.section,
+                                      action->as.montage.next);
     }
 }
 
@@ -73,11 +75,13 @@ static flinch_status dent(const command *c) {
     flinch_error misspelt;
     bool known = name_find(c->rig, NAME_JOINT, c->action->joint, &signal.joint, &misspelt) == FLINCH_OK;
     signal.joint = known ? signal.joint : MISSING_JOINT;
-    flinch_status status = flinch_character_dent(c->world, c->id, region, c->action->as.dent.point, signal.normal, &signal);
+    flinch_status status =
+        flinch_character_dent(c->world, c->id, region, c->action->as.dent.point, signal.normal, &signal);
     if (status == FLINCH_UNKNOWN_JOINT && !known)
         *c->refusal = misspelt;
     if (status == FLINCH_OK && signal.slot && *signal.slot)
-        json_object_set_new(c->run->slot_names, key_of(flinch_dent_slot_id(signal.slot)).text, json_string(signal.slot));
+        json_object_set_new(c->run->slot_names, key_of(flinch_dent_slot_id(signal.slot)).text,
+                            json_string(signal.slot));
     return status;
 }
 
@@ -94,7 +98,10 @@ static flinch_status blast(const command *c) {
 
 static flinch_status ragdoll(const command *c) {
     flinch_ragdoll_def def = c->action->as.ragdoll;
-    def.bodies = c->joint == FLINCH_NONE ? flinch_all_bodies() : flinch_bodies_below(c->joint, def.bodies.include_self);
+    def.bodies = c->joint == FLINCH_NONE ? flinch_all_bodies()
+                                         : flinch_bodies_below(c->joint, def.bodies.include_self);
+    if (c->action->alone)
+        def.bodies = flinch_one_body(c->joint);
     return c->action->verb == SCENE_RAGDOLL ? flinch_ragdoll_start(c->world, c->id, &def)
                                             : flinch_ragdoll_recover(c->world, c->id, def.bodies, def.speed);
 }
@@ -163,14 +170,29 @@ static flinch_status set_time_scale(const command *c) {
 
 flinch_status runner_command(runner *run, const scene_action *action, flinch_error *refusal) {
     static flinch_status (*const commands[SCENE_VERB_COUNT])(const command *) = {
-        [SCENE_PLAY] = play,           [SCENE_STOP] = steer_montage, [SCENE_PAUSE] = steer_montage,
-        [SCENE_RESUME] = steer_montage, [SCENE_RATE] = steer_montage, [SCENE_JUMP] = steer_montage,
-        [SCENE_LINK] = steer_montage,  [SCENE_DENT] = dent,          [SCENE_HIT] = hit,
-        [SCENE_BLAST] = blast,         [SCENE_RAGDOLL] = ragdoll,    [SCENE_RECOVER] = ragdoll,
-        [SCENE_PULL] = pull,           [SCENE_LET_GO] = let_go,      [SCENE_GET_UP] = get_up,
-        [SCENE_KILL] = kill_character, [SCENE_RESET] = reset,        [SCENE_MOVE] = move,
-        [SCENE_CLIP] = set_clip,       [SCENE_TIME_SCALE] = set_time_scale};
-    command c = {run, run->world, run->ids[action->character], run->played.characters[action->character].rig, action, .refusal = refusal};
+        [SCENE_PLAY] = play,
+        [SCENE_STOP] = steer_montage,
+        [SCENE_PAUSE] = steer_montage,
+        [SCENE_RESUME] = steer_montage,
+        [SCENE_RATE] = steer_montage,
+        [SCENE_JUMP] = steer_montage,
+        [SCENE_LINK] = steer_montage,
+        [SCENE_DENT] = dent,
+        [SCENE_HIT] = hit,
+        [SCENE_BLAST] = blast,
+        [SCENE_RAGDOLL] = ragdoll,
+        [SCENE_RECOVER] = ragdoll,
+        [SCENE_PULL] = pull,
+        [SCENE_LET_GO] = let_go,
+        [SCENE_GET_UP] = get_up,
+        [SCENE_KILL] = kill_character,
+        [SCENE_RESET] = reset,
+        [SCENE_MOVE] = move,
+        [SCENE_CLIP] = set_clip,
+        [SCENE_TIME_SCALE] = set_time_scale};
+    command c = {
+        run,    run->world,        run->ids[action->character], run->played.characters[action->character].rig,
+        action, .refusal = refusal};
     refusal->status = FLINCH_OK;
     TRY(name_find(c.rig, NAME_MONTAGE, action->montage, &c.montage, refusal));
     if (action->verb != SCENE_DENT)

@@ -54,6 +54,7 @@ typedef struct scene_action {
     int32_t character;
     const char *montage; /* the montage commands, hit, kill */
     const char *joint;   /* dent, hit, pull; for ragdoll and recover, the joint that the bodies are below */
+    bool alone;          /* ragdoll and recover: only the body that carries `joint` */
     union {
         struct {
             const char *section, *next;
