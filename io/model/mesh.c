@@ -70,7 +70,7 @@ static void place_vertices(merger *merge, const draft_vertices *from, const mat3
     float handedness = mat_determinant(m) < 0 ? -1 : 1;
     for (size_t i = 0, at = (size_t)to->count; i < (size_t)from->count; i++, at++) {
         ((vec3 *)to->positions)[at] = mat_point(m, ((const vec3 *)from->positions)[i]);
-        if (from->normals) {
+        if (from->normals && to->normals) {
             vec3 n = ((const vec3 *)from->normals)[i];
             ((vec3 *)to->normals)[at] = v3_unit_or(v3(v3_dot(x, n), v3_dot(y, n), v3_dot(z, n)), v3(0, 0, 0));
         }
@@ -85,7 +85,7 @@ static void place_vertices(merger *merge, const draft_vertices *from, const mat3
 static void copy_looks_and_weights(merger *merge, const draft_vertices *from, const uint16_t *bones) {
     const draft_vertices *to = &merge->all;
     size_t first = (size_t)to->count, count = (size_t)from->count;
-    if (from->uvs)
+    if (from->uvs && to->uvs)
         memcpy(to->uvs + 2 * first, from->uvs, 2 * count * sizeof(float));
     for (size_t i = 0; to->colors && i < 4 * count; i++)
         to->colors[4 * first + i] = from->colors ? from->colors[i] : 1;

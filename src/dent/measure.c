@@ -89,7 +89,7 @@ bool flinch_regions_measure(flinch_region_set *set, arena *scratch) {
     region_skin skin = {.mesh = mesh, .positions = ARENA_NEW(scratch, vec3, mesh->vertex_count)};
     skin.owners = ARENA_NEW(scratch, uint32_t, mesh->vertex_count);
     mat3x4 *skinning = ARENA_NEW(scratch, mat3x4, mesh->bone_count);
-    if (scratch->failed)
+    if (!skin.positions || !skin.owners || !skinning)
         return false;
     flinch_mesh_matrices(set->data.mesh, flinch_skeleton_rest_matrices(mesh->skeleton), skinning);
     for (size_t vertex = 0; vertex < (size_t)mesh->vertex_count; vertex++) {

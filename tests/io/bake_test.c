@@ -80,7 +80,7 @@ static vec3 *skin_shot(const flinch_model *model, const mat3x4 *joints, const fl
     flinch_skin_def skin = flinch_default_skin_def(model->mesh);
     skin.skinning = skinning;
     skin.dents = dents;
-    skin.positions = calloc(2 * (size_t)count, sizeof(vec3));
+    skin.positions = calloc(6 * (size_t)count, sizeof(float));
     skin.normals = skin.positions + 3 * count;
     check_ok(flinch_skin(&skin));
     check_ok(flinch_model_apply_morphs(model, weights, skinning, skin.positions, skin.normals));

@@ -145,7 +145,7 @@ vec3 vertex_at(const flinch_model *model, int32_t clip, float time, int32_t vert
     flinch_mesh_matrices(model->mesh, joints, skinning);
     flinch_skin_def skin = flinch_default_skin_def(model->mesh);
     skin.skinning = skinning;
-    skin.positions = calloc((size_t)count, sizeof(vec3));
+    skin.positions = calloc(3 * (size_t)count, sizeof(float));
     check_ok(flinch_skin(&skin));
     check_ok(flinch_model_morph_weights(model, clip, time, weights));
     check_ok(flinch_model_apply_morphs(model, weights, skinning, skin.positions, NULL));
