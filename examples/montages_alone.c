@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define FRAME (1.0 / 60)
 
@@ -85,7 +84,7 @@ static void react(fighter *self, const flinch_montage_event *event) {
         self->open_window = event->name;
     else if (event->kind == FLINCH_MONTAGE_NOTIFY_END)
         self->open_window = NULL;
-    else if (event->kind == FLINCH_MONTAGE_NOTIFY && strcmp(event->name, "strike") == 0)
+    else if (event->kind == FLINCH_MONTAGE_NOTIFY) /* the only plain one is "strike" */
         self->strikes++;
 }
 

@@ -135,7 +135,7 @@ bool flinch_regions_find_borders(flinch_region_set *set, const vec3 *bind_positi
     skin.places = flinch_curve_places(scratch, mesh->positions, count);
     const uint32_t *by_position = flinch_sorted_by_position(scratch, mesh->positions, count);
     ordering order = flinch_ordering_new(scratch, count);
-    if (scratch->failed)
+    if (scratch->failed || !skin.around)
         return false;
     spread_over_triangles(set, &skin, order.keys);
     spread_over_seams(&skin, by_position);

@@ -92,7 +92,8 @@ static void list_carried(const workbench *bench, int32_t root, montage *built) {
 /* The move that takes the root joint from its rest to where `now` has it. */
 static planar level_offset(const mat3x4 *rest, const mat3x4 *now, bool turns, double last_yaw) {
     quat turn = quat_mul(mat_rotation(now), quat_inverse(mat_rotation(rest)));
-    double yaw = turns ? last_yaw + remainder(2 * atan2(turn.y, turn.w) - last_yaw, FULL_TURN) : 0;
+    double yaw =
+        turns ? last_yaw + remainder(2 * atan2((double)turn.y, (double)turn.w) - last_yaw, FULL_TURN) : 0;
     return planar_then((planar){mat_origin(now).x, mat_origin(now).z, yaw},
                        (planar){-mat_origin(rest).x, -mat_origin(rest).z, 0});
 }

@@ -147,7 +147,7 @@ flinch_status flinch_timeline_build(flinch_montage_set *set, montage *built, fli
     for (int way = 0; way < 2; way++)
         built->tracks[way] = (track){ARENA_NEW(memory, leg, def->section_count),
                                      ARENA_NEW(memory, mark, 2 * def->notify_count)};
-    if (memory->failed)
+    if (memory->failed || !built->tracks[0].legs || !built->tracks[0].marks)
         return FLINCH_OUT_OF_MEMORY;
     def->segments = segments;
     def->sections = sections;
