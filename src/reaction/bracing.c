@@ -19,10 +19,10 @@ float flinch_bracing_tension(const character *self) {
 typedef struct brace {
     const flinch_rig *rig;
     muscle *muscles;
-    vec3 way;          /* where the ground is coming from, in the torso's frame, across its spine */
-    float backward;    /* 1 for a fall on the back, 0 for one on the face */
-    float onset;       /* from the pose that it was hit in to the braced one */
-    float hips, knees; /* what is left of their effort, which ends first */
+    vec3 way;                /* where the ground is coming from, in the torso's frame, across its spine */
+    float backward;          /* 1 for a fall on the back, 0 for one on the face */
+    float onset;             /* from the pose that it was hit in to the braced one */
+    float arms, hips, knees; /* what is left of their effort, which ends first */
     float tension, torque_scale;
 } brace;
 
@@ -79,7 +79,8 @@ static void brace_limb(const brace *fall, limb_name name) {
     } else {
         vec3 way =
             v3_along(v3_along(fall->way, outward, 0.4f), MODEL_UP, -lerp_f(0.3f, 1.1f, fall->backward));
-        pose_limb(fall, &chain, way, radians(lerp_f(45, 30, fall->backward) - 8 * lead), 75, 75);
+        pose_limb(fall, &chain, way, radians(lerp_f(45, 30, fall->backward) - 8 * lead), 75 * fall->arms,
+                  75 * fall->arms);
     }
 }
 
@@ -96,15 +97,17 @@ void flinch_bracing_muscles(const character *self, muscle *muscles) {
     float legs = 1 - 0.95f * ease(state->landed / (LEG_TIME * pace_of(self)));
     /* The hips keep a sitting body from folding over its knees. */
     float sitting = ease((quat_rotate(into_torso, MODEL_UP).y - 0.5f) / 0.3f);
-    brace fall = {.rig = rig,
-                  .muscles = muscles,
-                  .way = way,
-                  .backward = ease(0.5f - 0.7f * v3_dot(way, rig->info.forward)),
-                  .onset = ease(state->age / (REACTION_TIME * pace_of(self))),
-                  .hips = max_f(legs, 0.5f * sitting),
-                  .knees = min_f(legs, 1 - 0.95f * ease((state->age / pace_of(self) - KNEE_TIME) / LEG_TIME)),
-                  .tension = flinch_bracing_tension(self) * rig->profile.tuning.fall_tension,
-                  .torque_scale = mass_of(self) * height_of(self) / (75 * 1.8f)};
+    brace fall = {
+        .rig = rig,
+        .muscles = muscles,
+        .way = way,
+        .backward = ease(0.5f - 0.7f * v3_dot(way, rig->info.forward)),
+        .onset = ease(state->age / (REACTION_TIME * pace_of(self))),
+        .arms = 1 - 0.65f * ease(state->landed / (LEG_TIME * pace_of(self))), /* or they push it back up */
+        .hips = max_f(legs, 0.5f * sitting),
+        .knees = min_f(legs, 1 - 0.95f * ease((state->age / pace_of(self) - KNEE_TIME) / LEG_TIME)),
+        .tension = flinch_bracing_tension(self) * rig->profile.tuning.fall_tension,
+        .torque_scale = mass_of(self) * height_of(self) / (75 * 1.8f)};
     /* Any rig holds its pose a little; a humanoid then does better. */
     for (int32_t b = 1; b < rig->info.body_count; b++)
         tense(&fall, b, muscles[b].goal, 1.5f, 60);
