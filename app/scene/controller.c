@@ -8,6 +8,7 @@
 
 #define GRAVITY 9.81f
 #define FASTEST_FALL 55.0f
+#define SHORTEST_MEASURED 1e-6f /* a sliver of a frame, cut off by an action, keeps the last velocity */
 #define MOST_STRIDES 256
 #define MOST_SLIDES 4
 
@@ -19,7 +20,8 @@ typedef struct mover {
 
 static void slide(mover *body, vec3 travel, bool level) {
     float low = STEP_HEIGHT * body->height + body->radius;
-    flinch_physics_query capsule = {.axis = v3(0, max_f(body->height - body->radius - low, 0), 0), .radius = body->radius};
+    flinch_physics_query capsule = {.axis = v3(0, max_f(body->height - body->radius - low, 0), 0),
+                                    .radius = body->radius};
     vec3 wanted = travel;
     for (int i = 0; i < MOST_SLIDES && v3_dot(travel, wanted) > 0; i++) {
         capsule.position = dv3_add(body->feet, v3(0, low, 0));
@@ -28,9 +30,11 @@ static void slide(mover *body, vec3 travel, bool level) {
             body->feet = dv3_add(body->feet, travel);
             return;
         }
-        vec3 normal = level ? v3_unit_or(v3(contact.normal.x, 0, contact.normal.z), v3_unit_or(v3_scale(travel, -1), contact.normal))
+        vec3 normal = level ? v3_unit_or(v3(contact.normal.x, 0, contact.normal.z),
+                                         v3_unit_or(v3_scale(travel, -1), contact.normal))
                             : contact.normal;
-        body->feet = dv3_add(body->feet, v3_along(v3_scale(travel, contact.fraction), normal, GAP * body->height));
+        body->feet =
+            dv3_add(body->feet, v3_along(v3_scale(travel, contact.fraction), normal, GAP * body->height));
         travel = v3_flatten(v3_scale(travel, 1 - contact.fraction), normal);
     }
 }
@@ -75,7 +79,15 @@ static mover mover_at(const terrain *around, const flinch_character_info *info, 
     return (mover){around->physics, max_f(info->height, 1e-3f), info->capsule_radius, feet};
 }
 
-flinch_root controller_walk(controller *walker, const terrain *around, const flinch_character_info *info, float dt) {
+/* Climbing a step is a jump in height, not a speed that a ragdoll should inherit. */
+static vec3 velocity_of(const controller *walker, vec3 wanted, vec3 measured) {
+    vec3 velocity = v3_length(v3(measured.x, 0, measured.z)) > v3_length(wanted) ? wanted : measured;
+    velocity.y = walker->airborne ? -walker->fall_speed : walker->ground_velocity.y;
+    return velocity;
+}
+
+flinch_root controller_walk(controller *walker, const terrain *around, const flinch_character_info *info,
+                            float dt) {
     flinch_root root = info->root;
     walker->was_moving = info->movement;
     if (!info->movement) {
@@ -88,10 +100,8 @@ flinch_root controller_walk(controller *walker, const terrain *around, const fli
         stride(walker, &body, v3_scale(velocity, dt));
     if (walker->airborne)
         fall(walker, &body, dt);
-    /* Climbing a step is a jump in height, not a speed that a ragdoll should inherit. */
-    root.velocity = v3_scale(dv3_sub(body.feet, root.position), 1 / dt);
-    root.velocity = v3_length(v3(root.velocity.x, 0, root.velocity.z)) > v3_length(velocity) ? velocity : root.velocity;
-    root.velocity.y = walker->airborne ? -walker->fall_speed : walker->ground_velocity.y;
+    if (dt >= SHORTEST_MEASURED)
+        root.velocity = velocity_of(walker, velocity, v3_scale(dv3_sub(body.feet, root.position), 1 / dt));
     root.position = body.feet;
     return root;
 }

@@ -1,6 +1,5 @@
 #include "scene/fields.h"
 
-#include "base/memory.h"
 #include "scene/values.h"
 #include "json/writing.h"
 
@@ -103,7 +102,7 @@ void fields_read(const node *object, const field *table, const field *more, void
     const field *tables[] = {table, more}, *rows[MOST_NAMES];
     const char *keys[MOST_NAMES + 1] = {0};
     int count = 0;
-    for (int i = 0; i < COUNT_OF(tables); i++)
+    for (int i = 0; i < 2; i++)
         for (const field *row = tables[i]; row && row->key && count < MOST_NAMES; row++, count++) {
             rows[count] = row;
             keys[count] = row->key;

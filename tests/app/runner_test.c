@@ -191,6 +191,17 @@ TEST(a_scene_at_the_limit_of_characters_plays) {
     scene_destroy(one);
 }
 
+TEST(a_frame_too_short_for_a_float_does_no_harm) {
+    json_t *events = events_of("{'duration': 0.5, " FIGURE
+                               "}], 'actions': [{'at': 0, 'do': 'move', 'velocity': [1, 0, 0]},"
+                               "{'at': 1e-40, 'do': 'ragdoll', 'speed': 0}, {'at': 1e-30, " KNOCK_DOWN
+                               "}, {'at': 0.5, 'do': 'probe'}]}");
+    vec3 pelvis = vector_in(json_object_get(nth_event(events, "probe", 0), "joints"), "pelvis");
+    check_near(pelvis.x, 0.5, 0.25);
+    check_below(pelvis.z, -0.3f);
+    json_decref(events);
+}
+
 TEST(every_example_plays_with_nothing_refused) {
     glob_t found;
     assert_int_equal(glob(FLINCH_SOURCE_DIR "/examples/scenes/*.json", 0, NULL, &found), 0);
@@ -249,6 +260,7 @@ int main(void) {
         cmocka_unit_test(a_probe_is_in_the_world_and_shows_the_dent),
         cmocka_unit_test(the_events_of_a_crowd_are_in_time_order),
         cmocka_unit_test(a_scene_at_the_limit_of_characters_plays),
+        cmocka_unit_test(a_frame_too_short_for_a_float_does_no_harm),
         cmocka_unit_test(every_example_plays_with_nothing_refused),
         cmocka_unit_test(a_runner_that_goes_back_plays_the_same_again)};
     return cmocka_run_group_tests(tests, set_stage, leave_scratch_folder);

@@ -210,9 +210,10 @@ static void check_keys_documented(const char *page, const field *table) {
 
 TEST(the_manual_has_every_key) {
     char *page = read_file(FLINCH_SOURCE_DIR "/docs/cli.md", NULL);
-    const field *tables[] = {scene_fields, obstacle_fields, character_fields, action_fields};
-    for (int i = 0; i < COUNT_OF(tables); i++)
-        check_keys_documented(page, tables[i]);
+    check_keys_documented(page, scene_fields);
+    check_keys_documented(page, obstacle_fields);
+    check_keys_documented(page, character_fields);
+    check_keys_documented(page, action_fields);
     for (scene_verb verb = 0; verb < SCENE_VERB_COUNT; verb++) {
         check_documented(page, scene_verb_name(verb));
         check_keys_documented(page, verb_fields(verb));

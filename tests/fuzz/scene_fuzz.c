@@ -74,6 +74,10 @@ static void play(const scene *played) {
         require(runner_advance_to(run, fmin(played->duration, SECONDS_PLAYED) * frame / 3, &error) ==
                     FLINCH_OK,
                 error.message);
+    flinch_placement joint;
+    for (int32_t i = 0;
+         flinch_character_joint(runner_world(run), runner_character(run, 0), i, &joint) == FLINCH_OK; i++)
+        require(dv3_finite(joint.position), "a joint is not finite");
     runner_destroy(run);
 }
 
