@@ -4,6 +4,7 @@
 #include "base/spelling.h"
 #include "render/whole_file.h"
 #include "scene/inputs.h"
+#include "scene/text.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -50,13 +51,11 @@ bool cli_number(const cli_arguments *arguments, const char *option, double low, 
 }
 
 void cli_say(const char *format, ...) {
-    flinch_error line;
     va_list values;
     va_start(values, format);
-    (void)vsnprintf(line.message, sizeof line.message, format, values);
+    text_line line = text_format(format, values);
     va_end(values);
-    error_write(&line, FLINCH_OK, "%s", line.message);
-    puts(line.message);
+    puts(line.text);
 }
 
 int cli_bad_input(const flinch_error *error) {
@@ -65,13 +64,11 @@ int cli_bad_input(const flinch_error *error) {
 }
 
 int cli_bad_usage(const cli_command *command, const char *format, ...) {
-    flinch_error line;
     va_list values;
     va_start(values, format);
-    (void)vsnprintf(line.message, sizeof line.message, format, values);
+    text_line line = text_format(format, values);
     va_end(values);
-    error_write(&line, FLINCH_BAD_ARGUMENT, "%s", line.message);
-    (void)fprintf(stderr, "flinch: %s (see flinch %s%s--help)\n", line.message, command ? command->name : "",
+    (void)fprintf(stderr, "flinch: %s (see flinch %s%s--help)\n", line.text, command ? command->name : "",
                   command ? " " : "");
     return CLI_BAD_USAGE;
 }

@@ -22,23 +22,26 @@ table table_start(const char *headings) {
     return made;
 }
 
+static int indent_of(size_t cell, int column) {
+    return cell > 0 && column == 0 ? INDENT : 0;
+}
+
 void table_add(table *self, const char *format, ...) {
-    flinch_error cell;
     va_list values;
     va_start(values, format);
-    (void)vsnprintf(cell.message, sizeof cell.message, format, values);
+    text_line cell = text_format(format, values);
     va_end(values);
     int count = (int)json_array_size(self->cells), column = count % self->column_count;
-    error_write(&cell, FLINCH_OK, "%*s%s", count > 0 && column == 0 ? INDENT : 0, "", cell.message);
-    self->widths[column] = max_i(self->widths[column], text_width(cell.message));
-    json_array_append_new(self->cells, json_string_nocheck(cell.message));
+    json_array_append_new(self->cells, json_string_nocheck(cell.text));
+    self->widths[column] =
+        max_i(self->widths[column], indent_of((size_t)count, column) + text_width(cell.text));
 }
 
 static void print_row(const table *self, size_t first) {
-    int owed = 0; /* spaces wait for text, so that no line ends with them */
+    int owed = indent_of(first, 0); /* spaces wait for text, so that no line ends with them */
     for (int i = 0; i < self->column_count; i++) {
         const char *text = json_string_value(json_array_get(self->cells, first + (size_t)i));
-        int spare = self->widths[i] - text_width(text);
+        int spare = self->widths[i] - indent_of(first, i) - text_width(text);
         if (*text)
             printf("%*s%s", owed + (self->right[i] ? spare : 0), "", text);
         owed = GAP + (!*text ? owed + spare : self->right[i] ? 0 : spare);

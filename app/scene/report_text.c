@@ -14,11 +14,8 @@ PRINTF_LIKE(1, 2) static report_line line_of(const char *format, ...) {
     report_line line = {.tone = REPORT_PLAIN};
     va_list values;
     va_start(values, format);
-    (void)vsnprintf(line.text, sizeof line.text, format, values);
+    memcpy(line.text, text_format(format, values).text, sizeof line.text);
     va_end(values);
-    flinch_error cleaned;
-    error_write(&cleaned, FLINCH_OK, "%s", line.text);
-    memcpy(line.text, cleaned.message, sizeof line.text);
     return line;
 }
 

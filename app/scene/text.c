@@ -7,6 +7,15 @@
 
 #define LONGEST 512
 
+text_line text_format(const char *format, va_list values) {
+    text_line line;
+    flinch_error cleaned;
+    (void)vsnprintf(line.text, sizeof line.text, format, values);
+    error_write(&cleaned, FLINCH_OK, "%s", line.text);
+    memcpy(line.text, cleaned.message, sizeof line.text);
+    return line;
+}
+
 int text_width(const char *text) {
     /* Names are UTF-8 whatever the user's locale is. */
     static locale_t utf8;
