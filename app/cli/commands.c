@@ -13,10 +13,11 @@ extern const cli_command inspect_command;
 extern const cli_command montage_command;
 extern const cli_command run_command;
 extern const cli_command schema_command;
+extern const cli_command studio_command;
 
 static const cli_command *const commands[] = {
-    &demo_command,    &inspect_command, &init_command,   &run_command,
-    &montage_command, &bench_command,   &schema_command, NULL,
+    &demo_command,   &inspect_command, &init_command,   &run_command, &montage_command,
+    &studio_command, &bench_command,   &schema_command, NULL,
 };
 
 static int print_help(FILE *stream, int status) {

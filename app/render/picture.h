@@ -19,7 +19,7 @@ typedef struct font font;
 /* Cells in rows, each with its time and a caption. */
 typedef struct sheet {
     picture page;
-    font *font;
+    struct font *font;
     int32_t cell_width, cell_height, columns, capacity, count;
 } sheet;
 

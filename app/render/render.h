@@ -33,7 +33,7 @@ typedef struct render_line {
 } render_line;
 
 typedef struct render_scene {
-    camera camera;
+    struct camera camera;
     float stature; /* a character's height, which sizes the grid */
     bool no_floor;
     const render_character *characters;
@@ -57,8 +57,8 @@ void renderer_draw_picture(renderer *self, const render_scene *scene, picture *i
 /* Draws a frame and keeps it. */
 void renderer_draw(renderer *self, const render_scene *scene, int32_t width, int32_t height,
                    bool antialiased);
-/* Copies the kept frame to the window, with its bottom left corner at this pixel. */
-void renderer_show(const renderer *self, int32_t x, int32_t y);
+/* Stretches the kept frame over this part of the window, whose pixels count from its bottom left. */
+void renderer_show(const renderer *self, int32_t x, int32_t y, int32_t width, int32_t height);
 
 #ifdef __cplusplus
 }

@@ -219,11 +219,11 @@ void renderer_draw(renderer *self, const render_scene *scene, int32_t width, int
     glActiveTexture(GL_TEXTURE0);
 }
 
-void renderer_show(const renderer *self, int32_t x, int32_t y) {
+void renderer_show(const renderer *self, int32_t x, int32_t y, int32_t width, int32_t height) {
     const target *frame = &self->resolved;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, frame->framebuffer);
-    glBlitFramebuffer(0, 0, frame->width, frame->height, x, y, x + frame->width, y + frame->height,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, frame->width, frame->height, x, y, x + width, y + height, GL_COLOR_BUFFER_BIT,
+                      width == frame->width ? GL_NEAREST : GL_LINEAR);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 
