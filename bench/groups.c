@@ -8,6 +8,7 @@
 #include "montages.h"
 #include "poses.h"
 #include "skinning.h"
+#include "threads.h"
 
 #define CROWD 1000
 
@@ -61,14 +62,22 @@ static flinch_status measure_skinning(bench_run *run) {
     return status;
 }
 
+static flinch_status compare_montages(bench_run *run, stage *in_place, stage *travelling) {
+    TRY(montages_create(run->who, CROWD, MONTAGE_IN_PLACE, in_place, &run->error));
+    TRY(montages_create(run->who, CROWD, MONTAGE_TRAVELLING, travelling, &run->error));
+    workload works[] = {montages_workload(in_place), montages_workload(travelling)};
+    spread times[COUNT_OF(works)];
+    TRY(bench_compare(works, COUNT_OF(works), run->rounds, BENCH_THREAD_CLOCK, times));
+    add(run, "montage_advance_ns", "advancing a playing montage", "ns a character", times[0], 1e9);
+    add(run, "root_motion_advance_ns", "the same with root motion", "ns a character", times[1], 1e9);
+    return FLINCH_OK;
+}
+
 static flinch_status measure_montages(bench_run *run) {
-    stage set;
-    workload work = montages_workload(&set, CROWD);
-    spread time = {0};
-    flinch_status status = montages_create(run->who, CROWD, &set, &run->error);
-    status = status == FLINCH_OK ? bench_compare(&work, 1, run->rounds, BENCH_THREAD_CLOCK, &time) : status;
-    stage_free(&set);
-    add(run, "montage_advance_ns", "advancing a playing montage", "ns a character", time, 1e9);
+    stage in_place = {0}, travelling = {0};
+    flinch_status status = compare_montages(run, &in_place, &travelling);
+    stage_free(&in_place);
+    stage_free(&travelling);
     return status;
 }
 
@@ -115,6 +124,26 @@ static flinch_status measure_crowds(bench_run *run) {
     return status;
 }
 
+static flinch_status compare_threads(bench_run *run, crowd *people) {
+    TRY(crowd_create(run->who, CROWD, people, &run->error));
+    run->physics = people->set.physics.name;
+    workload works[] = {crowd_workload(people), two_thread_workload(people)};
+    works[0].runs = (int32_t)works[1].units;
+    spread times[COUNT_OF(works)];
+    TRY(bench_compare(works, COUNT_OF(works), run->rounds, BENCH_WALL_CLOCK, times));
+    figure *one = add(run, "one_thread_ms", "crowd of 1,000 on one thread", "ms a frame", times[0], 1e3);
+    relate(one, add(run, "two_threads_ms", "crowd of 1,000 on two threads", "ms a frame", times[1], 1e3),
+           "two threads");
+    return FLINCH_OK;
+}
+
+static flinch_status measure_threads(bench_run *run) {
+    crowd people;
+    flinch_status status = compare_threads(run, &people);
+    stage_free(&people.set);
+    return status;
+}
+
 static flinch_status measure_blast(bench_run *run) {
     stage set;
     double worst[MAX_ROUNDS];
@@ -129,20 +158,21 @@ static flinch_status measure_blast(bench_run *run) {
     return FLINCH_OK;
 }
 
-/* With no physics there is no pool, and the world's own tables are shared out among the characters. */
 static flinch_status measure_memory(bench_run *run) {
     stage set;
     flinch_status status = stage_create(run->who, CROWD, 0, &set, &run->error);
     stage_free(&set);
-    add(run, "bytes_per_character", "memory", "bytes a character",
-        exactly(ceil((double)set.allocated.bytes / CROWD)), 1);
+    double own = (double)(set.allocated.bytes - set.empty_bytes) / CROWD;
+    add(run, "bytes_per_character", "a character's memory", "bytes", exactly(ceil(own)), 1);
+    add(run, "world_bytes_per_character", "its share of the world's", "bytes",
+        exactly(ceil((double)set.empty_bytes / CROWD)), 1);
     return status;
 }
 
 const bench_group *bench_group_at(int32_t index) {
     static const bench_group groups[] = {{"poses", measure_poses},       {"skinning", measure_skinning},
                                          {"montages", measure_montages}, {"ragdolls", measure_falls},
-                                         {"crowds", measure_crowds},     {"blast", measure_blast},
-                                         {"memory", measure_memory}};
+                                         {"crowds", measure_crowds},     {"threads", measure_threads},
+                                         {"blast", measure_blast},       {"memory", measure_memory}};
     return index < COUNT_OF(groups) ? &groups[index] : NULL;
 }

@@ -2,11 +2,12 @@
 
 #include "base/error.h"
 
-flinch_status montages_create(const subject *who, int32_t count, stage *set, flinch_error *error) {
+flinch_status montages_create(const subject *who, int32_t count, int32_t montage, stage *set,
+                              flinch_error *error) {
     TRY(stage_create(who, count, 0, set, error));
-    flinch_play_def def = flinch_default_play_def(BENCH_MONTAGE);
+    flinch_play_def def = flinch_default_play_def(montage);
     for (int32_t i = 0; i < count; i++) {
-        def.position = scatter(i) * flinch_montage_length(flinch_rig_montages(who->rig), BENCH_MONTAGE);
+        def.position = scatter(i) * flinch_montage_length(flinch_rig_montages(who->rig), montage);
         TRY(stage_check(set, flinch_character_play(set->world, set->ids[i], &def, NULL)));
     }
     return FLINCH_OK;
@@ -20,6 +21,6 @@ static flinch_status advance(void *context) {
     return FLINCH_OK;
 }
 
-workload montages_workload(stage *set, int32_t count) {
-    return (workload){set, NULL, advance, .warm_ups = 2, .runs = 20, .units = count};
+workload montages_workload(stage *set) {
+    return (workload){set, NULL, advance, .warm_ups = 2, .runs = 20, .units = set->count};
 }

@@ -64,6 +64,7 @@ flinch_status stage_create(const subject *who, int32_t count, int32_t ragdolls, 
     def.workers = 2;
     def.allocator = (flinch_allocator){allocate, release, &set->allocated};
     TRY(flinch_world_create(&def, &set->world, error));
+    set->empty_bytes = set->allocated.bytes;
     for (int32_t i = 0; i < count; i++)
         TRY(stage_check(set, add_character(set, i)));
     return stage_check(set,

@@ -16,7 +16,8 @@ typedef struct stage {
     int32_t count, columns;
     flinch_character_id *ids;
     flinch_root *roots;
-    tally allocated; /* by the world, ever */
+    tally allocated;    /* by the world, ever */
+    size_t empty_bytes; /* before it had characters */
 } stage;
 
 /* Jolt if this build has it, else ODE, with room for so many of the subject's ragdolls. */

@@ -55,10 +55,12 @@ static flinch_status rig_with_montage(subject *made, const flinch_model *model, 
     montage.notifies = notifies;
     montage.segment_count = montage.section_count = 1;
     montage.notify_count = COUNT_OF(notifies);
-    montage.root_motion = true;
+    flinch_montage_def both[] = {[MONTAGE_IN_PLACE] = montage, [MONTAGE_TRAVELLING] = montage};
+    both[MONTAGE_TRAVELLING].name = "march_on";
+    both[MONTAGE_TRAVELLING].root_motion = true;
     flinch_profile profile = flinch_default_profile();
-    profile.montages = &montage;
-    profile.montage_count = 1;
+    profile.montages = both;
+    profile.montage_count = COUNT_OF(both);
     profile.tuning.auto_get_up = false;
     return rig_with(made, model, &profile, error);
 }

@@ -5,8 +5,12 @@
 #include "flinch/flinch.h"
 
 #define BENCH_STEP (1.0 / 60)
-/* A looping walk with notifies and root motion. It is the rig's first montage. */
-#define BENCH_MONTAGE 0
+
+/* The rig's first montages. Each is its walk in a loop, with two notifies; the second has root motion. */
+enum {
+    MONTAGE_IN_PLACE,
+    MONTAGE_TRAVELLING
+};
 
 typedef struct subject {
     flinch_rig *rig;

@@ -158,7 +158,11 @@ FLINCH_API flinch_status flinch_world_after_physics(flinch_world *world);
 /* The frame on the game's threads. The first half is begin_frame and then animate_range; the second is
  * present_range and then end_frame. Split 0 to flinch_world_range_size in any way, and cover it once. Ranges
  * that run at the same time take different `worker`s, below the def's `workers`, and nothing else uses the
- * world meanwhile. The results do not depend on the split. Range functions leave no message. */
+ * world meanwhile. The results do not depend on the split. Range functions leave no message.
+ *
+ * animate_range never touches the engine, so it may instead run inside the frame's first tick, while another
+ * thread steps the engine; the results are the same. flinch_world_begin_tick animates the characters whose
+ * bodies need it. */
 
 FLINCH_API flinch_status flinch_world_begin_frame(flinch_world *world, double dt);
 FLINCH_API int32_t flinch_world_range_size(const flinch_world *world);

@@ -1,4 +1,5 @@
 /* One character's share of begin_frame: its clocks, montages, root motion, weights and reactions. */
+#include "montage/quiet.h"
 #include "reaction/reaction.h"
 
 #define PULL_HOLD 0.15f
@@ -36,7 +37,7 @@ static void advance_base(character_state *state, double step) {
 
 /* False if a callback has destroyed the character. */
 static bool advance_montages(character *self) {
-    if (flinch_player_idle(self->player))
+    if (flinch_player_idle(self->player) || flinch_player_advance_quietly(self->player, self->state.clock))
         return true;
     flinch_world *world = self->world;
     world->advancing = self;
@@ -52,7 +53,9 @@ static bool advance_montages(character *self) {
 
 static void apply_root_motion(character *self, float dt) {
     character_state *state = &self->state;
-    flinch_root_motion motion = flinch_player_take_root_motion(self->rig->montages, self->player);
+    flinch_root_motion motion = {{0, 0, 0}, 0};
+    if (flinch_player_may_travel(self->player))
+        motion = flinch_player_take_root_motion(self->rig->montages, self->player);
     bool moves = motion.yaw != 0 || v3_dot(motion.translation, motion.translation) > 0;
     if (!moves || (state->state == FLINCH_STATE_RAGDOLL && !state->fall.waiting)) {
         if (dt > 0)
@@ -60,8 +63,9 @@ static void apply_root_motion(character *self, float dt) {
         return;
     }
     root_frame root = root_of(self);
-    vec3 shift =
-        vector_to_physics(&root, quat_rotate(quat_about(MODEL_UP, state->footing.warp), motion.translation));
+    if (!state->only_plays)
+        motion.translation = quat_rotate(quat_about(MODEL_UP, state->footing.warp), motion.translation);
+    vec3 shift = vector_to_physics(&root, motion.translation);
     state->position = dv3_add(state->position, shift);
     state->heading += motion.yaw * scale_handedness(state->scale);
     if (dt > 1e-4f)
@@ -87,12 +91,24 @@ static void advance_weights(character *self, float dt) {
         flinch_pool_release(self);
 }
 
-static bool has_more_to_do(const character *self) {
+static bool is_reacting(const character *self) {
     const character_state *state = &self->state;
     return state->state != FLINCH_STATE_ANIMATED || state->slot >= 0 || state->fade.bodies ||
            state->footing.active || (state->sets.simulated | state->sets.moving | state->sets.kicked) ||
-           !flinch_player_idle(self->player) || flinch_dents_live(self->dents) || state->root_turn != 0 ||
-           v3_dot(state->root_shift, state->root_shift) > 0;
+           flinch_dents_live(self->dents);
+}
+
+static void advance_reactions(character *self, float dt, float real_dt) {
+    character_state *state = &self->state;
+    if (state->fade.bodies && (state->fade.age += dt) >= state->fade.duration)
+        state->fade = (fade_state){0};
+    flinch_get_up_advance(self, dt);
+    flinch_footing_advance(self, dt);
+    advance_weights(self, dt);
+    flinch_simulation_follow_hit_stop(self);
+    if (flinch_dents_live(self->dents))
+        (void)flinch_dents_advance(self->dents, dt, real_dt);
+    state->only_plays = !is_reacting(self);
 }
 
 static void decide_pose(character *self, double step) {
@@ -100,6 +116,7 @@ static void decide_pose(character *self, double step) {
     state->step = (float)step;
     state->unposed += (float)step;
     state->pose_due = true;
+    state->animated = false;
     if (state->pose_rate > 0 && state->slot < 0 && !state->fade.bodies && !state->footing.active) {
         /* Each has a phase of its own, so that a crowd's poses are spread over the frames. */
         double phase = self->id.index * 0.6180339887, rate = (double)state->pose_rate;
@@ -125,17 +142,12 @@ void flinch_character_advance(character *self, float real_dt) {
         if (!advance_montages(self))
             return;
         apply_root_motion(self, dt);
-        if (state->fade.bodies && (state->fade.age += dt) >= state->fade.duration)
-            state->fade = (fade_state){0};
-        flinch_get_up_advance(self, dt);
-        flinch_footing_advance(self, dt);
-        advance_weights(self, dt);
-        flinch_simulation_follow_hit_stop(self);
-        if (flinch_dents_live(self->dents))
-            (void)flinch_dents_advance(self->dents, dt, real_dt);
+        if (!state->only_plays)
+            advance_reactions(self, dt, real_dt);
         state->root_shift = dv3_sub(state->position, was_at);
         state->root_turn = state->heading - was_heading;
-        state->busy = has_more_to_do(self);
+        state->busy = !state->only_plays || !flinch_player_idle(self->player) || state->root_turn != 0 ||
+                      v3_dot(state->root_shift, state->root_shift) > 0;
     }
     decide_pose(self, step);
 }

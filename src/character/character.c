@@ -22,6 +22,7 @@ flinch_status flinch_character_find(flinch_world *world, flinch_character_id id,
         return FAIL(&world->error, FLINCH_STALE_ID, "character %u.%u does not exist, or no longer does",
                     id.index, id.generation);
     (*found)->state.busy = true;
+    (*found)->state.only_plays = false;
     return FLINCH_OK;
 }
 

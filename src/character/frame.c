@@ -26,6 +26,23 @@ static flinch_status check_seconds(flinch_world *world, const char *name, double
     return FLINCH_OK;
 }
 
+/* The character at `index` of a loop that runs to `end`, or NULL. Later ones are asked for meanwhile: first
+ * what every frame reads, and once that has come, what it points to. */
+static character *character_in_turn(const flinch_world *world, int32_t index, int32_t end) {
+    const character *later = index + 6 < end ? world->characters[index + 6] : NULL;
+    const character *sooner = index + 2 < end ? world->characters[index + 2] : NULL;
+    if (later)
+        prefetch(later, offsetof(character, state.layers[1]));
+    if (sooner && sooner->state.busy) {
+        prefetch(sooner->player, 128);
+        if (!sooner->state.only_plays) {
+            prefetch(&sooner->state.sets, sizeof sooner->state - offsetof(character_state, sets));
+            prefetch(sooner->dents, 128);
+        }
+    }
+    return world->characters[index];
+}
+
 flinch_status flinch_world_begin_frame(flinch_world *world, double dt) {
     TRY(flinch_world_expect_phase(world, PHASE_BETWEEN_FRAMES, "beginning a frame"));
     TRY(check_seconds(world, "frame time", dt, 0, LONGEST_STEP));
@@ -34,9 +51,11 @@ flinch_status flinch_world_begin_frame(flinch_world *world, double dt) {
     world->state.time += step;
     world->state.ticks = 0;
     world->phase = PHASE_ADVANCING;
-    for (int32_t i = 0; i < world->state.range_size; i++)
-        if (world->characters[i])
-            flinch_character_advance(world->characters[i], (float)dt);
+    for (int32_t i = 0; i < world->state.range_size; i++) {
+        character *self = character_in_turn(world, i, world->state.range_size);
+        if (self)
+            flinch_character_advance(self, (float)dt);
+    }
     world->state.lead -= step;
     world->phase = PHASE_BETWEEN_HALVES;
     return FLINCH_OK;
@@ -46,27 +65,36 @@ int32_t flinch_world_range_size(const flinch_world *world) {
     return world ? world->state.range_size : 0;
 }
 
-static flinch_status check_range(const flinch_world *world, int32_t first, int32_t count, int32_t worker) {
+static flinch_status check_range(const flinch_world *world, int32_t first, int32_t count, int32_t worker,
+                                 bool in_ticks_too) {
     if (!world)
         return FLINCH_BAD_ARGUMENT;
-    if (world->phase != PHASE_BETWEEN_HALVES)
+    if (world->phase != PHASE_BETWEEN_HALVES && !(in_ticks_too && world->phase == PHASE_TICKING))
         return FLINCH_WRONG_STATE;
     bool fits = first >= 0 && count >= 0 && count <= world->state.range_size - first;
     return fits && worker >= 0 && worker < world->def.workers ? FLINCH_OK : FLINCH_OUT_OF_RANGE;
 }
 
-flinch_status flinch_world_animate_range(flinch_world *world, int32_t first, int32_t count, int32_t worker) {
-    TRY(check_range(world, first, count, worker));
-    workspace room = world->workspaces[worker]; /* a copy, so that workers write to no shared cache line */
+/* A copy, so that workers write to no shared cache line. */
+static workspace workspace_of(const flinch_world *world, int32_t worker) {
+    workspace room = world->workspaces[worker];
     room.skeleton = NULL;
-    for (int32_t i = first; i < first + count; i++)
-        if (world->characters[i])
-            flinch_character_animate(world->characters[i], &room);
+    return room;
+}
+
+flinch_status flinch_world_animate_range(flinch_world *world, int32_t first, int32_t count, int32_t worker) {
+    TRY(check_range(world, first, count, worker, true));
+    workspace room = workspace_of(world, worker);
+    for (int32_t i = first; i < first + count; i++) {
+        character *self = character_in_turn(world, i, first + count);
+        if (self)
+            flinch_character_animate(self, &room);
+    }
     return FLINCH_OK;
 }
 
 flinch_status flinch_world_present_range(flinch_world *world, int32_t first, int32_t count, int32_t worker) {
-    TRY(check_range(world, first, count, worker));
+    TRY(check_range(world, first, count, worker, false));
     /* Only those with bodies have anything left to do, and the pool finds them without touching the others.
      */
     for (int32_t s = 0; s < world->slot_count; s++) {
@@ -97,17 +125,30 @@ bool flinch_world_tick_due(const flinch_world *world) {
            world->state.ticks < world->def.max_ticks;
 }
 
-static void tick_each(flinch_world *world, void (*tick)(character *self, float seconds)) {
-    for (int32_t s = 0; s < world->slot_count; s++)
-        if (world->slots[s].owner >= 0 && world->slots[s].doll.simulating)
-            tick(world->characters[world->slots[s].owner], (float)world->state.tick_seconds);
+/* The owner of a slot whose bodies are in the physics world, or NULL. */
+static character *simulated_character(const flinch_world *world, int32_t index) {
+    const pool_slot *slot = &world->slots[index];
+    if (index + 4 < world->slot_count) {
+        prefetch(&slot[4].owner, 1);
+        prefetch(&slot[4].doll, 1);
+        if (slot[2].owner >= 0)
+            prefetch(world->characters[slot[2].owner], sizeof(character));
+    }
+    return slot->owner >= 0 && slot->doll.simulating ? world->characters[slot->owner] : NULL;
 }
 
 flinch_status flinch_world_begin_tick(flinch_world *world, double seconds) {
     TRY(flinch_world_expect_phase(world, PHASE_BETWEEN_HALVES, "beginning a tick"));
     TRY(check_seconds(world, "tick", seconds, 1e-6, 1));
     world->state.tick_seconds = seconds;
-    tick_each(world, flinch_simulation_begin_tick);
+    workspace room = workspace_of(world, 0);
+    for (int32_t s = 0; s < world->slot_count; s++) {
+        character *self = simulated_character(world, s);
+        if (!self)
+            continue;
+        flinch_character_animate(self, &room); /* unless a range has been there already */
+        flinch_simulation_begin_tick(self, (float)seconds);
+    }
     world->phase = PHASE_TICKING;
     return FLINCH_OK;
 }
@@ -116,7 +157,11 @@ flinch_status flinch_world_end_tick(flinch_world *world) {
     TRY(flinch_world_expect_phase(world, PHASE_TICKING, "ending a tick"));
     world->state.lead += world->state.tick_seconds;
     world->state.ticks++;
-    tick_each(world, flinch_simulation_end_tick);
+    for (int32_t s = 0; s < world->slot_count; s++) {
+        character *self = simulated_character(world, s);
+        if (self)
+            flinch_simulation_end_tick(self, (float)world->state.tick_seconds);
+    }
     world->phase = PHASE_BETWEEN_HALVES;
     return FLINCH_OK;
 }

@@ -116,7 +116,8 @@ flinch_status flinch_pool_acquire(character *self, pool_need need, flinch_error 
     if (!world->physics.reserve || !self->rig->info.body_count)
         return FAIL(error, FLINCH_NO_BODIES,
                     world->physics.reserve ? "the rig has no bodies" : "the world has no physics");
-    if (!has_room(world, need) && !evict_one(self, need))
+    if ((need == NEED_REACTION && world->state.budget == 0) ||
+        (!has_room(world, need) && !evict_one(self, need)))
         return FAIL(error, FLINCH_NO_BODIES, "all %d ragdolls of the pool are in use", world->slot_count);
     uint64_t key = flinch_ragdoll_key(self->rig, self->state.scale);
     int32_t index = free_slot(world, key);

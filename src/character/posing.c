@@ -97,15 +97,27 @@ static void finish_showing(character *self) {
     self->state.pose_due = false;
 }
 
-static void animate_into(character *self, workspace *room, mat3x4 *joints) {
-    flinch_pose *pose = flinch_character_evaluate(self, room);
+static void animate_into(character *self, workspace *room, flinch_pose *pose, mat3x4 *joints) {
     (void)flinch_pose_to_model(pose, room->skeleton, joints);
-    if (self->state.busy && (self->state.fade.bodies || self->state.footing.active))
+    if (self->state.busy && !self->state.only_plays &&
+        (self->state.fade.bodies || self->state.footing.active))
         stage(self, room, pose, joints);
+}
+
+/* A crowd waits on memory more than it computes, so each array is asked for a stage before it is needed. */
+static void animate_alone(character *self, workspace *room) {
+    prefetch(self->earlier, (size_t)self->rig->info.body_count * sizeof(mat3x4));
+    prefetch(self->joints, (size_t)self->rig->joint_count * sizeof(mat3x4));
+    flinch_pose *pose = flinch_character_evaluate(self, room);
+    prefetch(self->skinning, (size_t)((char *)self->player - (char *)self->skinning));
+    remember_shown(self);
+    animate_into(self, room, pose, self->joints);
+    finish_showing(self);
 }
 
 static void animate_ragdoll(character *self, workspace *room, pool_slot *slot) {
     character_state *state = &self->state;
+    state->animated = true;
     if (state->fall.frozen) {
         if (state->fall.frozen_age > RELAX_TIME)
             return;
@@ -113,7 +125,7 @@ static void animate_ragdoll(character *self, workspace *room, pool_slot *slot) {
         (void)flinch_pose_to_model(slot->held, self->rig->info.skeleton, slot->animated);
         state->fall.frozen_age += state->unposed;
     } else
-        animate_into(self, room, slot->animated);
+        animate_into(self, room, flinch_character_evaluate(self, room), slot->animated);
     flinch_bodies_from_joints(self->rig, slot->animated, &slot->doll.animated);
     state->at_rest = false;
     if (!has_body(flinch_simulated_bodies(self), 0)) {
@@ -127,13 +139,10 @@ void flinch_character_animate(character *self, workspace *room) {
     if (!self->state.pose_due)
         return;
     pool_slot *slot = simulating_slot(self);
-    if (slot)
+    if (slot && !self->state.animated)
         animate_ragdoll(self, room, slot);
-    else if (!self->state.at_rest) {
-        remember_shown(self);
-        animate_into(self, room, self->joints);
-        finish_showing(self);
-    }
+    else if (!slot && !self->state.at_rest)
+        animate_alone(self, room);
 }
 
 /* Rotations on the parent are blended, and the animation's offsets kept, so that no bone stretches and no
@@ -186,6 +195,7 @@ static void forget_motion(character *self) {
 void flinch_character_pose_now(character *self) {
     workspace room = self->world->workspaces[0];
     self->state.pose_due = true;
+    self->state.animated = false;
     self->state.unposed = 0;
     flinch_character_animate(self, &room);
     flinch_character_present(self);

@@ -52,6 +52,8 @@ static const snapshot_field state_fields[] = {
     UNSTORED(slot),
     UNSTORED(pose_due),
     UNSTORED(busy),
+    UNSTORED(only_plays),
+    UNSTORED(animated),
     UNSTORED(shown_position),
     UNSTORED(root_shift),
     UNSTORED(root_turn),

@@ -141,6 +141,7 @@ static void apply_state(character *self, snapshot *shot) {
     flinch_character_enter_state(self, shot->state.state, flinch_character_now(self));
     flinch_record_apply(TABLE_STATE, &shot->state, state, &shot->context);
     state->busy = true;
+    state->only_plays = false;
     state->layer_count = shot->contents.layer_count;
     memcpy(state->layers, shot->state.layers, sizeof state->layers);
     for (int32_t b = 0; b < self->rig->info.body_count; b++)

@@ -88,25 +88,27 @@ typedef struct character_state {
     bool at_rest; /* the shown pose is that of bodies that no longer move */
     /* False only if there is nothing to advance but the base pose. Any command sets it. */
     bool busy;
+    bool only_plays; /* it is busy with montages alone. Any command clears it. */
+    bool animated;   /* in this frame, its bodies have had their animation */
     int32_t layer_count;
     float pose_rate;
-    dvec3 position, shown_position;
-    base_layer layers[MAX_BASE_LAYERS];
-    weight_sets sets;
-    fade_state fade;
-
     float heading;
+    double lag; /* now - clock, kept apart so that it stays exactly 0 without hit-stop */
+    dvec3 position, shown_position;
     vec3 scale;
     vec3 velocity; /* the game's */
     vec3 root_shift;
     float root_turn;
     vec3 motion_velocity; /* of root motion */
+    fade_state fade;
+    base_layer layers[MAX_BASE_LAYERS];
+
+    weight_sets sets;
     float importance;
     bool wants_dents, wants_bodies;
     float intensity;
     uint32_t group;
     uint64_t user_data;
-    double lag; /* now - clock, kept apart so that it stays exactly 0 without hit-stop */
 
     float load; /* the speed that hits had added up to at `load_clock` */
     double load_clock;

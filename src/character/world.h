@@ -2,6 +2,7 @@
 #ifndef FLINCH_CHARACTER_WORLD_H
 #define FLINCH_CHARACTER_WORLD_H
 
+#include "base/cpu.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "character/state.h"

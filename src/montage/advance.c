@@ -1,4 +1,5 @@
 /* Moving the clock from one event to the next. */
+#include "montage/quiet.h"
 #include "montage/state.h"
 
 /* The latest time on a clock: about 30,000 years. */
@@ -107,6 +108,19 @@ static flinch_status move_clock(const flinch_playback *playback, double time, do
     else if (time > player->now)
         run(playback, time, true);
     return FLINCH_OK;
+}
+
+bool flinch_player_advance_quietly(flinch_player *player, double time) {
+    if (!(time >= player->now && time < player->quiet_until && time <= MAX_TIME))
+        return false;
+    player->now = time;
+    player->lost = 0;
+    return true;
+}
+
+bool flinch_player_may_travel(const flinch_player *player) {
+    const planar *sum = &player->root_motion;
+    return player->root_owner || sum->x != 0 || sum->z != 0 || sum->yaw != 0;
 }
 
 flinch_status flinch_player_advance_to(const flinch_playback *playback, double time) {

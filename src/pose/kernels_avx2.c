@@ -133,19 +133,14 @@ static inline void multiply(mat3x4 *out, const mat3x4 *parent, const float *loca
     _mm_storeu_ps(out->m[2], lower);
 }
 
-/* In a crowd the output is seldom in cache, and the steps write it in no order that the processor could
- * guess. */
-static inline void prefetch_block(const mat3x4 *joints, int32_t first) {
-    for (size_t at = 0; at < POSE_LANES * sizeof *joints; at += 64)
-        _mm_prefetch((const char *)((uintptr_t)&joints[first] + at), _MM_HINT_T0);
-}
-
 static void to_model(const flinch_pose *pose, const model_step *steps, const mat3x4 *base, mat3x4 *joints) {
     _Alignas(32) float locals[RUN_JOINTS * 12];
     for (int32_t first = 0; first < pose->joint_count; first += RUN_JOINTS) {
         int32_t count = min_i(pose->joint_count - first, RUN_JOINTS);
         for (int32_t block = 0; block * POSE_LANES < count; block++) {
-            prefetch_block(joints, first + block * POSE_LANES);
+            /* In a crowd the output is cold, and the steps write it in no order that could be foreseen. */
+            prefetch(&joints[first + block * POSE_LANES],
+                     (size_t)min_i(POSE_LANES, count - block * POSE_LANES) * sizeof *joints);
             local_matrices(pose, first / POSE_LANES + block, &locals[block * BLOCK_FLOATS]);
         }
         for (const model_step *step = steps + first; step < steps + first + count; step++)

@@ -11,6 +11,7 @@ TEST(json_has_every_figure_with_its_spread) {
                                        "bare_physics_us",
                                        "crowd_1k_ms",
                                        "crowd_10k_ms",
+                                       "two_threads_ms",
                                        "blast_worst_ms",
                                        "bytes_per_character"};
     json_t *lines = json_lines(done(flinch("bench", "figure.glb", "--json", "--rounds", "1")));
