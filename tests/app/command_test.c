@@ -1,6 +1,7 @@
 /* The built command, as people and scripts use it. */
 #include "app/stage.h"
 #include "base/memory.h"
+#include "cli/rigged.h"
 #include "scene/text.h"
 
 #include <glob.h>
@@ -73,6 +74,20 @@ TEST(a_file_that_crashes_assimp_still_gets_its_message) {
         (void)fputs("A: {\n", file);
     assert_int_equal(fclose(file), 0);
     check_complaint(flinch("inspect", "deep.fbx"), 1, "flinch: deep.fbx: ");
+}
+
+TEST(the_demo_moves_to_the_floor_only_a_model_that_is_off_it) {
+    sample limb = sample_limb(); /* its lowest vertices are at y = 1 */
+    flinch_file file = sample_glb(&limb);
+    write_file("limb.glb", file.bytes, file.size);
+    free((void *)file.bytes);
+    rigged loaded;
+    check_ok(rigged_load_standing(&(cli_arguments){.operand = "limb.glb"}, &loaded, &(flinch_error){0}));
+    check_at(vertex_at(loaded.file.model, FLINCH_NONE, 0, 0), 0, 0, 0);
+    rigged_free(&loaded);
+    check_ok(rigged_load_standing(&(cli_arguments){.operand = "figure.glb"}, &loaded, &(flinch_error){0}));
+    check_near(loaded.lift, 0, 0);
+    rigged_free(&loaded);
 }
 
 TEST(the_timeline_tells_the_story_in_order) {
@@ -292,6 +307,7 @@ int main(void) {
         cmocka_unit_test(every_command_is_listed_and_has_help),
         cmocka_unit_test(bad_input_is_status_1_and_one_line),
         cmocka_unit_test(a_file_that_crashes_assimp_still_gets_its_message),
+        cmocka_unit_test(the_demo_moves_to_the_floor_only_a_model_that_is_off_it),
         cmocka_unit_test(the_timeline_tells_the_story_in_order),
         cmocka_unit_test(a_trace_has_each_character_after_each_frame),
         cmocka_unit_test(each_engine_plays_the_story_and_repeats_it_exactly),
