@@ -6,6 +6,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(SHOOTER REQUIRED IMPORTED_TARGET sdl2 epoxy)
 
 add_executable(example_shooter arena.cpp enemy.cpp gait.cpp main.cpp view.cpp)
+set_target_properties(example_shooter PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_link_libraries(example_shooter PRIVATE
     flinch::flinch flinch::io flinch::jolt flinch::jolt_sdk PkgConfig::SHOOTER)
 
