@@ -82,7 +82,7 @@ public:
     flinch_status restore(const void *state, size_t size);
 
 private:
-    void add_scenery(uint32_t id, BodyCreationSettings settings);
+    void add_scenery(uint32_t id, BodyCreationSettings &settings);
     void add_ground(const flinch_engine_def &def);
     void make_box(int32_t at);
     void destroy_box(int32_t at);
@@ -123,7 +123,7 @@ Engine::Engine(const flinch_engine_def &def)
         add_ground(def);
 }
 
-void Engine::add_scenery(uint32_t id, BodyCreationSettings settings) {
+void Engine::add_scenery(uint32_t id, BodyCreationSettings &settings) {
     settings.mFriction = friction;
     settings.mAllowSleeping = false; // a slow lift would stop
     settings.mMaxLinearVelocity = max_f(settings.mMaxLinearVelocity, 2 * settings.mLinearVelocity.Length());
@@ -136,8 +136,9 @@ void Engine::add_ground(const flinch_engine_def &def) {
     double below = (def.origin.x - def.ground_point.x) * normal.x +
                    (def.origin.y - def.ground_point.y) * normal.y +
                    (def.origin.z - def.ground_point.z) * normal.z;
-    add_scenery(first_id - 1, {new PlaneShape(Plane(to_jolt(normal), float(below)), nullptr, 1e6f),
-                               RVec3::sZero(), Quat::sIdentity(), EMotionType::Static, scenery_layer});
+    BodyCreationSettings settings(new PlaneShape(Plane(to_jolt(normal), float(below)), nullptr, 1e6f),
+                                  RVec3::sZero(), Quat::sIdentity(), EMotionType::Static, scenery_layer);
+    add_scenery(first_id - 1, settings);
 }
 
 void Engine::make_box(int32_t at) {
