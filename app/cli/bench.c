@@ -11,8 +11,8 @@
 
 #define USUAL_ROUNDS 15
 
-static json_t *rounded(double value) {
-    return value == floor(value) ? json_integer((json_int_t)value) : json_real(round(value * 1e4) / 1e4);
+static json_t *figure_json(double value) {
+    return value == floor(value) ? json_integer((json_int_t)value) : number_json(value);
 }
 
 static bool print_json(const bench_run *run) {
@@ -22,12 +22,14 @@ static bool print_json(const bench_run *run) {
                             flinch_mesh_data(run->who->info->mesh)->vertex_count, "bodies",
                             run->who->info->body_count, "rounds", run->rounds);
     for (const figure *one = run->figures; one < run->figures + run->figure_count; one++) {
-        json_object_set_new(all, one->key, rounded(one->value.median));
+        json_object_set_new(all, one->key, figure_json(one->value.median));
         json_object_set_new(spreads, one->key,
-                            json_pack("[o, o]", rounded(one->value.low), rounded(one->value.high)));
+                            json_pack("[o, o]", figure_json(one->value.low), figure_json(one->value.high)));
     }
     json_object_set_new(all, "quartiles", spreads);
-    return print_json_line(stdout, all);
+    bool written = all && json_dumpf(all, stdout, JSON_REAL_PRECISION(5)) == 0 && putchar('\n') != EOF;
+    json_decref(all);
+    return written;
 }
 
 static void print_row(const figure *one) {
