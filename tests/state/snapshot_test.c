@@ -82,7 +82,7 @@ TEST(a_montage_keeps_its_place_links_and_open_states) {
 }
 
 TEST(any_phase_loads_over_any_other) {
-    saved snapshots[32];
+    saved snapshots[32] = {{0}};
     figure_points poses[32];
     for (int32_t i = 0; i < phase_count; i++) {
         stage *host = stage_in_phase(phases[i].name, at_home);
