@@ -11,6 +11,7 @@
 #define HARD_AT 2.1
 #define GIVE_UP_AT 20.0
 #define SLOWNESS 6
+#define CLOSE_UP 0.31f /* of the opening shot */
 
 enum {
     RISING,
@@ -131,6 +132,7 @@ typedef struct director {
     const story *told;
     film *pictures;
     camera wide;
+    float close_radius;
     camera_dolly dolly;
 } director;
 
@@ -138,11 +140,16 @@ static void direct(director *self, const runner *run, float aspect) {
     const story *told = self->told;
     camera_subject subject = scene_view_subject(film_view(self->pictures), run, 0);
     double time = runner_time(run);
-    if (time == 0)
-        self->dolly.now = self->wide = camera_framing(&subject, told->yaw + radians(52), radians(12), aspect);
+    /* A creature is hit on its side, and is seen from nearer its face. */
+    float turn = flinch_rig_data(told->hero.rig)->humanoid ? 1 : -0.75f;
+    if (time == 0) {
+        self->dolly.now = self->wide =
+            camera_framing(&subject, told->yaw + turn * radians(52), radians(12), aspect);
+        self->close_radius = self->wide.radius * CLOSE_UP;
+    }
     self->wide = camera_keeping(&self->wide, &subject, aspect);
-    camera close = {dv3_add(joint_position(told, run), told->contact), told->yaw + radians(30), radians(8),
-                    character_height(&told->hero) * 0.2f};
+    camera close = {dv3_add(joint_position(told, run), told->contact), told->yaw + turn * radians(30),
+                    radians(8), self->close_radius};
     bool near = time > 0.35 && time < LIGHT_AT + 0.26;
     camera_dolly_move(&self->dolly, near ? &close : &self->wide, 0.16f, (float)FRAME_SECONDS);
 }

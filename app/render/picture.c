@@ -116,6 +116,8 @@ flinch_status sheet_create(int32_t cell_count, int32_t cell_width, int32_t cell_
                            flinch_error *error) {
     int32_t across = cell_width + GUTTER, down = cell_height + CAPTION_HEIGHT + GUTTER;
     int32_t rows = max_i((int32_t)lroundf(sqrtf((float)(cell_count * across) / ((float)down * 1.5f))), 1);
+    if (rows > 2 && cell_count % rows != 0 && cell_count % (rows - 1) == 0) /* it leaves no gap */
+        rows--;
     int32_t columns = max_i((cell_count + rows - 1) / rows, 1);
     *made = (sheet){
         .cell_width = cell_width, .cell_height = cell_height, .columns = columns, .capacity = cell_count};

@@ -113,7 +113,7 @@ void studio_update(studio *self, double seconds) {
 
 void studio_end_gesture(studio *self) {
     if (self->edited.in_gesture)
-        event_log_add(&self->log, LOG_FILE, "changed %s", self->edited.versions[self->edited.present].label);
+        event_log_add(&self->log, LOG_FILE, "edit: %s", self->edited.versions[self->edited.present].label);
     document_end_gesture(&self->edited);
 }
 
@@ -122,7 +122,7 @@ void studio_undo(studio *self, int32_t direction) {
     studio_end_gesture(self);
     const char *label = document_step_label(&self->edited, direction);
     if (label && studio_check(self, document_step(&self->edited, direction, &error), &error))
-        event_log_add(&self->log, LOG_FILE, "%s %s", direction < 0 ? "undid" : "redid", label);
+        event_log_add(&self->log, LOG_FILE, "%s: %s", direction < 0 ? "undo" : "redo", label);
 }
 
 static bool start_take(studio *self, bool forget) {

@@ -52,6 +52,13 @@ static flinch_status act(studio *self, scene_action action, flinch_error *error)
     history_cut(&self->past);
     self->cue_revision++;
     self->repeating &= action.verb == SCENE_HIT;
+    /* Going back into a pull and acting there forgets that it was let go. */
+    scene_action let_go = scene_default_action(SCENE_LET_GO, 0);
+    let_go.character = studio_take(self)->notes.pulled;
+    bool goes_on =
+        (action.verb == SCENE_PULL || action.verb == SCENE_LET_GO) && action.character == let_go.character;
+    if (let_go.character != FLINCH_NONE && !goes_on)
+        TRY(take_act(studio_take(self), let_go, logger(self), error));
     return take_act(studio_take(self), action, logger(self), error);
 }
 

@@ -78,7 +78,7 @@ static bool is_busy(const take *self) {
     for (int32_t i = 0; i < staged->character_count; i++)
         if (!is_steady(self->run, i))
             return true;
-    return self->notes.pulling;
+    return self->notes.pulled != FLINCH_NONE;
 }
 
 static flinch_status save_into(take *self, take_frame *slot, flinch_error *error) {
@@ -116,7 +116,7 @@ static void perform(take *self, const scene_action *cue) {
     (void)runner_do(self->run, cue);
     self->notes.busy_frame = self->frame;
     if (cue->verb == SCENE_PULL || cue->verb == SCENE_LET_GO)
-        self->notes.pulling = cue->verb == SCENE_PULL;
+        self->notes.pulled = cue->verb == SCENE_PULL ? cue->character : FLINCH_NONE;
 }
 
 static flinch_status play_frame(take *self, flinch_error *error) {
@@ -199,6 +199,7 @@ flinch_status take_create(script plan, tuned_rig *tuned, const char *physics, ta
     *self = (take){.plan = plan,
                    .tuned = tuned_rig_keep(tuned),
                    .notes = {.hit_frame = -1,
+                             .pulled = FLINCH_NONE,
                              .busy_frame = INT32_MIN,
                              .play = {.character = FLINCH_NONE, .montage = FLINCH_NONE}}};
     flinch_status status = start(self, physics, error);

@@ -27,7 +27,7 @@ typedef struct take_notes {
     int32_t hit_character;
     flinch_hit_event hit;
     take_play play;
-    bool pulling;
+    int32_t pulled; /* the character that is being pulled, or FLINCH_NONE */
 } take_notes;
 
 typedef struct take_frame {

@@ -177,6 +177,11 @@ TEST(a_click_hits_a_drag_pulls_and_a_miss_orbits) {
     play_for(self, 3);
     check_near(place_of(studio_take(self)->run, "lower_arm_l").y, elbow.y, 0.05);
 
+    studio_scrub(self, 200); /* into the pull */
+    studio_order(self, SCENE_GET_UP, 0);
+    studio_step(self, 180);
+    check_near(place_of(studio_take(self)->run, "lower_arm_l").y, elbow.y, 0.05);
+
     viewport_press(&view, self, DRAG_PRESS, (view_point){-0.9f, 0});
     viewport_move(&view, self, (view_point){-0.7f, 0});
     viewport_release(&view, self);

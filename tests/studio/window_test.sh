@@ -70,13 +70,13 @@ click "${chest[@]}"
 expect "hit on spine.*: flinch"
 
 click "${impact_at_3[@]}"
-expect "changed impact"
+expect "edit: impact"
 expect_title '\*Mannequin'
 xdotool key ctrl+z
-expect "undid impact"
+expect "undo: impact"
 expect_title Mannequin
 xdotool key ctrl+shift+z
-expect "redid impact"
+expect "redo: impact"
 
 xdotool key ctrl+q
 expect "unsaved changes"

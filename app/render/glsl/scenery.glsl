@@ -20,7 +20,7 @@ float light_left() {
     vec2 span = (caster.gb / max(caster.r, 0.004) * 2.0 - 1.0) * shadow_reach;
     float gap = (-span.x - point.y) / stature;
     float above = clamp((span.y - point.y) / stature * 50.0 + 1.0, 0.0, 1.0);
-    return 1.0 - caster.r * above * mix(0.52, 0.24, clamp(gap * 3.0, 0.0, 1.0));
+    return 1.0 - caster.r * above * mix(0.7, 0.24, sqrt(clamp(gap * 3.0, 0.0, 1.0)));
 }
 
 void main() {

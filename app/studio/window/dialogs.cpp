@@ -276,8 +276,10 @@ void dialogs(Window &w) {
     ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5f, 0.5f});
     ImGui::SetNextWindowSize({em(37), 0});
     if (!ImGui::BeginPopupModal(kinds[static_cast<int>(dialog.shown)].title, nullptr,
-                                ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
+                                ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) {
+        dialog.shown = Dialog::none;
         return;
+    }
     if (kinds[static_cast<int>(dialog.shown)].contents(w)) {
         dialog.shown = Dialog::none;
         ImGui::CloseCurrentPopup();

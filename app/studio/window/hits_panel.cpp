@@ -54,6 +54,8 @@ void hits_panel(Window &w) {
             heading(row.heading);
         Range range = row.range;
         range.initial = usual.*row.field;
+        if (row.field == &flinch_tuning::mass && tuning.mass == 0)
+            range.pattern = "%.0f: the bodies' sum";
         if (setting(row.label, &(tuning.*row.field), range, row.help) != Change::none) {
             keep_tiers_in_order(tuning, row);
             changed = row.key;

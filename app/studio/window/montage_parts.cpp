@@ -94,8 +94,9 @@ bool link_list(montage_draft &draft, flinch_section_def &section) {
     auto name_of = [&draft](int32_t row) {
         return row == 0 ? "then the next" : row == 1 ? "then the end" : draft.sections[row - 2].name;
     };
+    bool last = &section == &draft.sections[draft.def.section_count - 1];
     ImGui::SetNextItemWidth(rest_but_remove());
-    int32_t picked = pick("##next", section.next ? section.next : name_of(section.ends),
+    int32_t picked = pick("##next", section.next ? section.next : name_of(section.ends || last),
                           draft.def.section_count + 2, name_of);
     tip("What plays after it. Its own name makes a loop.");
     if (picked >= 0) {
@@ -210,7 +211,7 @@ double room_for_section(const montage_draft &draft) {
         middle = span > best ? draft.sections[i].start + span / 2 : middle;
         best = std::fmax(best, span);
     }
-    return middle;
+    return std::round(middle * 100) / 100;
 }
 
 } // namespace
@@ -226,7 +227,8 @@ void montage_parts(Window &w) {
         draft_add_section(&draft, room_for_section(draft)))
         keep_montage(w, "adding a section");
     rows(w, "sections", def.section_count, section_row);
-    if (list_heading("Notifies", "Adds one half-way") && draft_add_notify(&draft, draft_length(&draft) / 2))
+    if (list_heading("Notifies", "Adds one half-way") &&
+        draft_add_notify(&draft, std::round(draft_length(&draft) * 50) / 100))
         keep_montage(w, "adding a notify");
     rows(w, "notifies", def.notify_count, notify_row);
     heading("Blends");

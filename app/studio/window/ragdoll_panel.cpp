@@ -39,7 +39,6 @@ void body_name(Window &w, int32_t body, int depth) {
     const char *name = joint_name(w.rig(), flinch_rig_body_joint(w.rig(), body));
     if (choice(name, body == w.ragdoll.body))
         w.ragdoll.body = body;
-    tip(name);
 }
 
 /* The slider is the weight that is asked for; the line under it, the weight that shows, hits included. */
@@ -90,8 +89,8 @@ void body_rows(Window &w, int32_t body, int depth) {
 void body_tree(Window &w, float most_height) {
     float rows = static_cast<float>(flinch_rig_data(w.rig())->body_count + 1);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ImGui::GetStyle().FramePadding.x, em(0.1f)});
-    float height =
-        std::min(most_height, rows * (ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().CellPadding.y) + 2);
+    float row = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().CellPadding.y;
+    float height = std::min(std::floor(most_height / row), rows) * row + 1;
     if (ImGui::BeginTable("bodies", 4, ImGuiTableFlags_ScrollY, {0, height})) {
         ImGui::TableSetupScrollFreeze(0, 1);
         ImGui::TableSetupColumn("Body", ImGuiTableColumnFlags_WidthStretch);
@@ -100,6 +99,7 @@ void body_tree(Window &w, float most_height) {
         ImGui::TableSetupColumn("Drive", ImGuiTableColumnFlags_WidthFixed, em(4));
         for (int column = 0; column < 4; column++) {
             ImGui::TableNextColumn();
+            ImGui::AlignTextToFramePadding();
             text(ImGui::TableGetColumnName(column), color::dim);
         }
         body_rows(w, 0, 0);
@@ -124,7 +124,7 @@ void ragdoll_panel(Window &w) {
     ImGui::SameLine(0, 1);
     w.ragdoll.all_below |= toggle("It and all below", w.ragdoll.all_below, half);
     tip("The tree tries out what a game sets while it runs. The values under it are saved in the profile.");
-    float editor = ImGui::GetFrameHeightWithSpacing() * 10 + em(1.9f);
+    float editor = ImGui::GetFrameHeightWithSpacing() * 10 + em(1.6f);
     body_tree(w, std::max(ImGui::GetContentRegionAvail().y - editor, em(8)));
     body_editor(w, w.ragdoll.body);
 }

@@ -92,8 +92,11 @@ void paint_state(const Window &w) {
     ImVec2 at = w.view_box.low + ImVec2(em(), em(0.8f));
     paint_text(at, info.state == FLINCH_STATE_ANIMATED ? color::green : color::amber,
                info.dead ? "Dead" : title_of(flinch_state_name(info.state)));
+    std::string size =
+        format("%.2f m, %.0f kg", static_cast<double>(info.height), static_cast<double>(info.mass));
+    double scale = w.core->set.characters[w.core->set.subject].scale.y;
     paint_text(at + ImVec2(0, em(1.3f)), color::dim,
-               format("%.2f m, %.0f kg", static_cast<double>(info.height), static_cast<double>(info.mass)));
+               scale == 1 ? size : size + format(", at scale %.3g", scale));
     if (!(w.overlays >> OVERLAY_REGIONS & 1))
         return;
     const flinch_profile *profile = flinch_rig_profile(w.rig());
@@ -110,13 +113,15 @@ void paint_ticker(const Window &w) {
     const event_log &log = w.core->log;
     ImVec2 at = {w.view_box.low.x + em(), w.view_box.high.y - em(1.8f)};
     float width = (w.view_box.high.x - w.view_box.low.x) * 0.6f;
+    const char *below = "";
     for (int32_t line = event_log_count(&log) - 1, painted = 0; line >= 0 && painted < ticker_lines; line--) {
         const log_line *entry = event_log_line(&log, line);
         double left = entry->time + ticker_seconds - log.clock;
         if (left <= 0)
             break;
-        if (entry->kind == LOG_MONTAGE && w.tab != Tab::montages)
+        if ((entry->kind == LOG_MONTAGE && w.tab != Tab::montages) || strcmp(entry->said.message, below) == 0)
             continue;
+        below = entry->said.message;
         paint_text(at, faded(log_color(entry->kind), static_cast<float>(left)),
                    fitted(entry->said.message, width));
         at.y -= em(1.25f);

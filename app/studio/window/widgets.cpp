@@ -26,9 +26,11 @@ void paint_slider(float value, const Range &range) {
            high = low + ImVec2(ImGui::CalcItemWidth(), ImGui::GetFrameHeight());
     float rounding = ImGui::GetStyle().FrameRounding, width = high.x - low.x;
     paint.AddRectFilled(low, high, ImGui::GetColorU32(color::control), rounding);
-    if (fraction_of(value, range) > 0)
-        paint.AddRectFilled(low, {low.x + width * fraction_of(value, range), high.y},
-                            ImGui::GetColorU32(color::fill), rounding);
+    float zero = fraction_of(0, range), now = fraction_of(value, range);
+    if (now != zero)
+        paint.AddRectFilled({low.x + width * std::min(zero, now), low.y},
+                            {low.x + width * std::max(zero, now), high.y}, ImGui::GetColorU32(color::fill),
+                            rounding);
     float mark = std::isnan(range.initial) ? 0 : fraction_of(range.initial, range);
     if (mark > 0 && mark < 1)
         paint.AddRectFilled({std::round(low.x + width * mark) - 1, high.y - em(0.25f)},
@@ -132,6 +134,8 @@ bool choice(const char *words, bool chosen) {
     bool picked = ImGui::Selectable("##choice", chosen, ImGuiSelectableFlags_AllowDoubleClick);
     if (ImGui::IsItemVisible())
         paint_text(at, color::text, fitted(words, width));
+    if (ImGui::IsItemHovered() && fitted(words, width) != shown(words))
+        tip(words);
     return picked;
 }
 

@@ -67,7 +67,7 @@ enum class Change {
     reset
 };
 
-/* A slider that fills up, with a mark at its default. */
+/* A slider that fills from 0, with a mark at its default. */
 bool slider(const char *id, float *value, const Range &range);
 /* A row with a label, a slider, a reset button and a tooltip. A reset writes the default. */
 Change setting(const char *label, float *value, const Range &range, const char *help);

@@ -175,6 +175,8 @@ void Shell::think(double seconds) {
     input.apply(pixels_per_point);
     if (!w.dialog.job) /* an export borrows the model, which a reload would free */
         studio_update(w.core, seconds);
+    if (w.view.set_revision != w.core->set_revision) /* what was held is gone */
+        w.view.drag = DRAG_NONE;
     ImGui::NewFrame();
     lay_out(w);
     ImGui::Render();
@@ -207,7 +209,7 @@ void Shell::draw() {
 }
 
 void Shell::run(FILE *timings) {
-    std::vector<double> own_work, whole_frames;
+    std::vector<double> own_work, all_work, whole_frames;
     double last = seconds_on(CLOCK_MONOTONIC), stirred = last;
     while (!w.quit) {
         bool hidden = SDL_GetWindowFlags(window) & SDL_WINDOW_MINIMIZED;
@@ -215,6 +217,7 @@ void Shell::run(FILE *timings) {
             SDL_WaitEventTimeout(nullptr, 400);
         double now = seconds_on(CLOCK_MONOTONIC), seconds = now - last;
         last = now;
+        double all_start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
         fit_to_display();
         ImGui_ImplOpenGL3_NewFrame();
         double start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
@@ -226,12 +229,14 @@ void Shell::run(FILE *timings) {
         double took = seconds_on(CLOCK_MONOTONIC) - now;
         if (timings && ImGui::GetFrameCount() > 1) { /* the first loads the model into OpenGL */
             own_work.push_back(worked);
+            all_work.push_back(seconds_on(CLOCK_PROCESS_CPUTIME_ID) - all_start);
             whole_frames.push_back(took);
         }
         if (took < shortest_frame)
             SDL_Delay(static_cast<Uint32>((shortest_frame - took) * 1000));
     }
     print_times(timings, "Processor time apart from drawing", own_work);
+    print_times(timings, "Processor time of all threads, with drawing", all_work);
     print_times(timings, "Real time with drawing", whole_frames);
 }
 
