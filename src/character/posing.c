@@ -9,7 +9,7 @@
 flinch_pose *flinch_workspace_pose(workspace *room, const flinch_rig *rig, int32_t index) {
     if (room->skeleton != rig->info.skeleton) {
         room->skeleton = rig->info.skeleton;
-        for (int32_t i = 0; i < COUNT_OF(room->poses); i++)
+        for (int32_t i = 0; i < WORKSPACE_POSES; i++)
             flinch_pose_init(room->skeleton, room->poses[i]);
     }
     return room->poses[index];

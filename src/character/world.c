@@ -65,7 +65,7 @@ static void allocate_tables(flinch_world *world) {
     }
     for (int32_t i = 0; i < def->workers && !memory->failed; i++) {
         workspace *room = &world->workspaces[i];
-        for (int32_t p = 0; p < COUNT_OF(room->poses); p++)
+        for (int32_t p = 0; p < WORKSPACE_POSES; p++)
             room->poses[p] = arena_new(memory, 1, pose_size);
         room->joints = ARENA_NEW(memory, mat3x4, def->max_joints);
         room->mask = ARENA_NEW(memory, float, def->max_joints);

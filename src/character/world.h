@@ -32,10 +32,12 @@ typedef struct pool_slot {
     flinch_pose *held; /* under a frozen ragdoll, and then the pose that it gets up from */
 } pool_slot;
 
+#define WORKSPACE_POSES 3
+
 /* One worker's room for poses of any of the world's skeletons. */
 typedef struct workspace {
     const flinch_skeleton *skeleton; /* that `poses` were last made for */
-    flinch_pose *poses[3];
+    flinch_pose *poses[WORKSPACE_POSES];
     mat3x4 *joints;
     float *mask;
 } workspace;

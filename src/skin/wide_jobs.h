@@ -64,7 +64,7 @@ static void dent_in_place(const dent_job *job, vertex_streams vertices) {
     lanes sign = all(0);
     const held_packet before = {load_triples(vertices.positions),
                                 vertices.normals ? load_triples(vertices.normals) : none,
-                                vertices.tangents ? load_quadruples(vertices.tangents, &sign) : none};
+                                vertices.tangents ? load_quadruples(vertices.tangents, &sign) : none, 0};
     dent_reach reach;
     uint32_t regions = 0;
     for (int32_t i = 0; i < job->packets->bone_count; i++)

@@ -7,6 +7,8 @@
 /* Bones that several packets share are spread across the lanes once for all of them, up to this many. */
 #define TABLED_BONES 4
 #define SHORTEST_RUN 3
+/* How far a normal's squared length may be from 1. */
+#define EVEN_ENOUGH 1e-5f
 
 typedef struct wide_matrix {
     lanes3 columns[4];
@@ -15,6 +17,7 @@ typedef struct wide_matrix {
 /* A skinned packet that is kept back for dents. Its directions are not yet of unit length. */
 typedef struct held_packet {
     lanes3 position, normal, tangent;
+    float shrink; /* see even_shrink */
 } held_packet;
 
 /* Packets to skin. Those whose bits are set in `hold` go to `held`, and the others to `out`. */
@@ -64,13 +67,24 @@ static inline wide_matrix blend_table(const packet_row *weights, const wide_matr
     return blend;
 }
 
+/* For a bone that scales every direction alike, the inverse of that scale; else 0. The normals that it alone
+ * moves need no square root, and in most meshes they are about half. */
+static inline float even_shrink(const mat3x4 *bone) {
+    vec3 x = mat_column(bone, 0), y = mat_column(bone, 1), z = mat_column(bone, 2);
+    float square = (v3_dot(x, x) + v3_dot(y, y) + v3_dot(z, z)) / 3;
+    float uneven = max_f(max_f(fabsf(v3_dot(x, x) - square), fabsf(v3_dot(y, y) - square)),
+                         fabsf(v3_dot(z, z) - square));
+    float sheared = fabsf(v3_dot(x, y)) + fabsf(v3_dot(y, z)) + fabsf(v3_dot(z, x));
+    return uneven + sheared < EVEN_ENOUGH * square && square > 1e-20f ? 1 / sqrtf(square) : 0;
+}
+
 static inline void store_tangents(const skin_span *span, size_t i, lanes3 tangent) {
     store_quadruples(span->out.tangents + i * 4 * PACKET_LANES, unit3(tangent),
                      load(span->tangent_rows[i * TANGENT_ROWS + 3].lane));
 }
 
 static ALWAYS_INLINE void skin_packet(const skin_span *span, size_t i, const packet_row *rows,
-                                      const wide_matrix *blend) {
+                                      const wide_matrix *blend, float shrink) {
     bool hold = span->hold >> i % BATCH_PACKETS & 1;
     lanes3 position = plus_combination(blend->columns[3], blend->columns, load_rows(rows + ROW_POSITION));
     if (hold)
@@ -85,10 +99,23 @@ static ALWAYS_INLINE void skin_packet(const skin_span *span, size_t i, const pac
             store_tangents(span, i, tangent);
     }
     lanes3 normal = combination(blend->columns, load_rows(rows + ROW_NORMAL));
-    if (hold)
+    if (hold) {
         span->held[i].normal = normal;
-    else if (span->out.normals)
-        store_triples(span->out.normals + i * 3 * PACKET_LANES, unit3(normal));
+        span->held[i].shrink = shrink;
+    } else if (span->out.normals)
+        store_triples(span->out.normals + i * 3 * PACKET_LANES,
+                      shrink > 0 ? scale3(normal, all(shrink)) : unit3(normal));
+}
+
+/* Packets `i` to `end`, which have the same one bone. */
+static ALWAYS_INLINE void skin_rigid_run(const skin_span *span, size_t i, size_t end) {
+    const packet_row *rows = span->packets[i].rows;
+    const mat3x4 *bone = &span->skinning[span->packets[i].bones[0]];
+    float shrink = even_shrink(bone);
+    wide_matrix matrix = spread_matrix(bone);
+    matrix.columns[3] = add3(matrix.columns[3], all3(v3(0, 0, 0))); /* as in `weighted` */
+    for (; i < end; i++, rows += ROW_WEIGHTS + 1)
+        skin_packet(span, i, rows, &matrix, shrink);
 }
 
 /* Packets `i` to `end`, which have the same `bones` bones. That is a constant wherever this is inlined. */
@@ -97,11 +124,9 @@ static ALWAYS_INLINE void skin_run(const skin_span *span, size_t i, size_t end, 
     wide_matrix table[TABLED_BONES];
     for (int32_t bone = 0; bone < bones; bone++)
         table[bone] = spread_matrix(&span->skinning[span->packets[i].bones[bone]]);
-    if (bones == 1)
-        table[0].columns[3] = add3(table[0].columns[3], all3(v3(0, 0, 0)));
     for (; i < end; i++, rows += ROW_WEIGHTS + bones) {
-        wide_matrix blend = bones == 1 ? table[0] : blend_table(rows + ROW_WEIGHTS, table, bones);
-        skin_packet(span, i, rows, &blend);
+        wide_matrix blend = blend_table(rows + ROW_WEIGHTS, table, bones);
+        skin_packet(span, i, rows, &blend, 0);
     }
 }
 
@@ -110,11 +135,11 @@ static ALWAYS_INLINE void skin_runs(const skin_span *span) {
         int32_t bones = span->packets[i].bone_count;
         end = i + (size_t)min_i(span->packets[i].run, span->count - (int32_t)i);
         if (bones == 1)
-            skin_run(span, i, end, 1);
+            skin_rigid_run(span, i, end);
         else if (end - i < SHORTEST_RUN || bones > TABLED_BONES)
             for (; i < end; i++) {
                 wide_matrix blend = blend_bones(&span->packets[i], span->skinning);
-                skin_packet(span, i, span->packets[i].rows, &blend);
+                skin_packet(span, i, span->packets[i].rows, &blend, 0);
             }
         else if (bones == 2)
             skin_run(span, i, end, 2);
@@ -135,11 +160,18 @@ static void skin_packets(const skin_span *given) {
         skin_runs(&span);
 }
 
+/* Of unit length. Where no dent has turned it, it has the bits that skin_packet would have written. */
+static inline lanes3 held_normal(const held_packet *packet) {
+    lanes square = square3(packet->normal), shrink = all(packet->shrink);
+    lanes fits = below(absolute(minus_product(all(1), square, mul(shrink, shrink))), all(1.2f * EVEN_ENOUGH));
+    return scale3(packet->normal, choose(fits, shrink, inverse_root(square)));
+}
+
 /* Writes out a packet that was held. */
 static inline void release_packet(const skin_span *span, size_t i) {
     store_triples(span->out.positions + i * 3 * PACKET_LANES, span->held[i].position);
     if (span->out.normals)
-        store_triples(span->out.normals + i * 3 * PACKET_LANES, unit3(span->held[i].normal));
+        store_triples(span->out.normals + i * 3 * PACKET_LANES, held_normal(&span->held[i]));
     if (span->out.tangents)
         store_tangents(span, i, span->held[i].tangent);
 }

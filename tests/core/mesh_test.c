@@ -102,7 +102,7 @@ TEST(many_uneven_or_missing_weights_never_collapse_a_vertex) {
 }
 
 /* Packets in a row that share their bones take another way through the kernels than one alone does. */
-TEST(runs_of_packets_with_the_same_bones_skin_as_single_ones_do) {
+static void check_runs(vec3 scale) {
     cloud *given = cloud_create(5);
     for (int i = 0; i < VERTICES; i++)
         for (int k = 0; k < INFLUENCES; k++) {
@@ -112,7 +112,10 @@ TEST(runs_of_packets_with_the_same_bones_skin_as_single_ones_do) {
     flinch_mesh *mesh;
     check_ok(flinch_mesh_create(&given->def, &mesh, NULL));
     mat3x4 skinning[BONES];
-    flinch_mesh_matrices(mesh, given->owner->joints, skinning);
+    mat3x4 joints[BALL_JOINTS] = {
+        mat_from_transform(&(flinch_transform){v3(1, 2, 3), quat_about(v3(0, 1, 0), 1), scale}),
+        mat_identity()};
+    flinch_mesh_matrices(mesh, joints, skinning);
     vec3 whole[2][VERTICES], pieces[2][VERTICES];
     flinch_skin_def def = flinch_default_skin_def(mesh);
     def.skinning = skinning;
@@ -128,6 +131,13 @@ TEST(runs_of_packets_with_the_same_bones_skin_as_single_ones_do) {
     assert_memory_equal(whole, pieces, sizeof whole);
     flinch_mesh_destroy(mesh);
     cloud_destroy(given);
+}
+
+TEST(runs_of_packets_with_the_same_bones_skin_as_single_ones_do) {
+    check_runs(v3(1, 1, 1));
+    check_runs(v3(-0.5f, 0.5f, 0.5f));
+    check_runs(v3(1, 1.0002f, 1));
+    check_runs(v3(2, 1, 0.5f));
 }
 
 TEST(a_mesh_s_data_is_clean_and_makes_the_same_mesh) {
