@@ -62,7 +62,7 @@ flinch_status stage_create(const subject *who, int32_t count, int32_t ragdolls, 
     def.max_ragdolls = ragdolls;
     def.max_joints = who->joint_count;
     def.workers = 2;
-    def.allocator = (flinch_allocator){allocate, release, &set->allocated};
+    def.allocator = (flinch_allocator){.allocate = allocate, .release = release, .user = &set->allocated};
     TRY(flinch_world_create(&def, &set->world, error));
     set->empty_bytes = set->allocated.bytes;
     for (int32_t i = 0; i < count; i++)

@@ -78,7 +78,7 @@ static void press_attack(fighter *self) {
 }
 
 static void react(fighter *self, const flinch_montage_event *event) {
-    printf("%.3f s  %s %s\n", event->time, flinch_montage_event_name(event->kind),
+    printf("%.3f s  %s %s\n", event->time, flinch_montage_event_kind_name(event->kind),
            event->name ? event->name : "");
     if (event->kind == FLINCH_MONTAGE_NOTIFY_BEGIN)
         self->open_window = event->name;

@@ -82,7 +82,7 @@ void montage_explain(const rehearsal *played) {
     puts("\nEvents");
     for (const flinch_montage_event *event = played->events; event < played->events + played->event_count;
          event++)
-        cli_say("  %10s  %s%s%s", seconds(event->time).text, flinch_montage_event_name(event->kind),
+        cli_say("  %10s  %s%s%s", seconds(event->time).text, flinch_montage_event_kind_name(event->kind),
                 event->name ? " " : "", event->name ? event->name : "");
     if (rehearsal_is_faint(played))
         printf("\nWarning: it never reaches full weight, and peaks at %.1f%%. Its blend-out starts at %s,\n"
@@ -108,8 +108,9 @@ bool montage_print_json(const rehearsal *played) {
     json_t *events = json_array();
     for (const flinch_montage_event *event = played->events; event < played->events + played->event_count;
          event++)
-        json_array_append_new(events, json_pack("{sf ss ss*}", "t", event->time, "event",
-                                                flinch_montage_event_name(event->kind), "name", event->name));
+        json_array_append_new(events,
+                              json_pack("{sf ss ss*}", "t", event->time, "event",
+                                        flinch_montage_event_kind_name(event->kind), "name", event->name));
     const flinch_timing *timing = &played->timing;
     return print_json_line(
         stdout, json_pack("{ss sf ss sf sf so so sf so}", "montage", played->montage->name, "rate",

@@ -17,7 +17,8 @@ static subject subject_of(runner *run, int32_t character) {
 }
 
 static const char *joint_name(const subject *s, int32_t joint) {
-    return joint == FLINCH_NONE ? NULL : flinch_skeleton_data(flinch_rig_data(s->rig)->skeleton)->names[joint];
+    return joint == FLINCH_NONE ? NULL
+                                : flinch_skeleton_data(flinch_rig_data(s->rig)->skeleton)->names[joint];
 }
 
 /* Takes both. NULL if either is. */
@@ -38,35 +39,43 @@ static json_t *standing_json(const subject *s, const char *event) {
         json_object_set_new(joints, joint_name(s, joint), point_json(placement.position));
     flinch_body_info body;
     for (int32_t i = 0; i < flinch_rig_data(s->rig)->body_count; i++)
-        if (flinch_ragdoll_query(s->world, s->id, i, &body) == FLINCH_OK)
-            json_object_set_new(weights, joint_name(s, flinch_rig_body_joint(s->rig, i)), number_json((double)body.weight));
-    return json_pack("{ss ss so so sb sb sb sb so so}", "event", event, "state", flinch_state_name(info.state), "root",
-                     point_json(info.root.position), "heading", number_json((double)(info.root.heading / radians(1))),
-                     "capsule", info.capsule, "movement", info.movement, "dead", info.dead, "asleep", info.asleep,
-                     "joints", joints, "weights", weights);
+        if (flinch_ragdoll_query_body(s->world, s->id, i, &body) == FLINCH_OK)
+            json_object_set_new(weights, joint_name(s, flinch_rig_body_joint(s->rig, i)),
+                                number_json((double)body.weight));
+    return json_pack("{ss ss so so sb sb sb sb so so}", "event", event, "state",
+                     flinch_state_name(info.state), "root", point_json(info.root.position), "heading",
+                     number_json((double)(info.root.heading / radians(1))), "capsule", info.capsule,
+                     "movement", info.movement, "dead", info.dead, "asleep", info.asleep, "joints", joints,
+                     "weights", weights);
 }
 
 static json_t *contacts_json(const subject *s) {
-    enum { MOST = FLINCH_MAX_REGIONS * FLINCH_MAX_REGION_CONTACTS };
+    enum {
+        MOST = FLINCH_MAX_REGIONS * FLINCH_MAX_REGION_CONTACTS
+    };
     flinch_dent_contact contacts[MOST];
     int32_t count = flinch_dents_contacts(flinch_character_dents(s->world, s->id),
                                           flinch_character_draw_data(s->world, s->id).joints, contacts, MOST);
     json_t *list = json_array();
     for (const flinch_dent_contact *c = contacts; c < contacts + min_i(count, MOST); c++) {
         const char *slot = runner_slot_name(s->run, c->slot);
-        json_array_append_new(list, json_pack("{ss si ss so}", "region", flinch_rig_profile(s->rig)->regions[c->region].name,
-                                              "priority", c->priority, "slot", slot ? slot : "", "weight", number_json((double)c->weight)));
+        json_array_append_new(list, json_pack("{ss si ss so}", "region",
+                                              flinch_rig_profile(s->rig)->regions[c->region].name, "priority",
+                                              c->priority, "slot", slot ? slot : "", "weight",
+                                              number_json((double)c->weight)));
     }
     return list;
 }
 
-static json_t *vertices_json(const flinch_draw_data *draw, const vec3 *positions, const vec3 *normals, int32_t count) {
+static json_t *vertices_json(const flinch_draw_data *draw, const vec3 *positions, const vec3 *normals,
+                             int32_t count) {
     mat3x4 back = mat_inverse(&draw->to_world);
     json_t *points = json_array(), *directions = json_array();
     for (int32_t i = 0; i < count; i++) {
         vec3 normal = v3(v3_dot(mat_column(&back, 0), normals[i]), v3_dot(mat_column(&back, 1), normals[i]),
                          v3_dot(mat_column(&back, 2), normals[i]));
-        json_array_append_new(points, point_json(dv3_add(draw->position, mat_vector(&draw->to_world, positions[i]))));
+        json_array_append_new(points,
+                              point_json(dv3_add(draw->position, mat_vector(&draw->to_world, positions[i]))));
         json_array_append_new(directions, vector_json(v3_unit_or(normal, normal)));
     }
     return json_pack("{so so}", "positions", points, "normals", directions);
@@ -80,7 +89,8 @@ static json_t *bounds_json(const flinch_draw_data *draw, const vec3 *positions, 
         low = v3_min(low, mat_vector(&draw->to_world, positions[i]));
         high = v3_max(high, mat_vector(&draw->to_world, positions[i]));
     }
-    return json_pack("[oo]", point_json(dv3_add(draw->position, low)), point_json(dv3_add(draw->position, high)));
+    return json_pack("[oo]", point_json(dv3_add(draw->position, low)),
+                     point_json(dv3_add(draw->position, high)));
 }
 
 static json_t *skin_json(const subject *s, bool vertices) {
@@ -92,7 +102,8 @@ static json_t *skin_json(const subject *s, bool vertices) {
     flinch_draw_data draw = flinch_character_draw_data(s->world, s->id);
     json_t *keys = NULL;
     if (!mesh || runner_skin(s->run, s->character, positions, positions + count) == FLINCH_OK)
-        keys = json_pack("{so so}", "bounds", bounds_json(&draw, positions, count), "contacts", mesh ? contacts_json(s) : json_array());
+        keys = json_pack("{so so}", "bounds", bounds_json(&draw, positions, count), "contacts",
+                         mesh ? contacts_json(s) : json_array());
     if (keys && vertices)
         keys = joined(keys, vertices_json(&draw, positions, positions + count, count));
     free(positions);
@@ -100,14 +111,17 @@ static json_t *skin_json(const subject *s, bool vertices) {
 }
 
 static json_t *montage_json(const subject *s, const flinch_montage_event *event) {
-    json_t *keys = json_pack("{ss ss sI ss*}", "event", flinch_montage_event_name(event->kind), "montage",
-                             flinch_montage_data(flinch_rig_montages(s->rig), event->montage)->name, "instance",
-                             (json_int_t)event->instance, "name", event->name);
+    json_t *keys =
+        json_pack("{ss ss sI ss*}", "event", flinch_montage_event_kind_name(event->kind), "montage",
+                  flinch_montage_data(flinch_rig_montages(s->rig), event->montage)->name, "instance",
+                  (json_int_t)event->instance, "name", event->name);
     if (event->kind != FLINCH_MONTAGE_STARTED)
         return keys;
     const flinch_timing *timing = &event->timing;
-    return joined(keys, json_pack("{so so so so}", "length", number_json(timing->length), "duration", number_json(timing->duration),
-                                  "blend_out_in", number_json(timing->blend_out_in), "ends_in", number_json(timing->ends_in)));
+    return joined(keys,
+                  json_pack("{so so so so}", "length", number_json(timing->length), "duration",
+                            number_json(timing->duration), "blend_out_in", number_json(timing->blend_out_in),
+                            "ends_in", number_json(timing->ends_in)));
 }
 
 static json_t *world_json(const subject *s, const flinch_event *event) {
@@ -116,14 +130,16 @@ static json_t *world_json(const subject *s, const flinch_event *event) {
     case FLINCH_EVENT_MONTAGE:
         return montage_json(s, &event->as.montage);
     case FLINCH_EVENT_STATE:
-        return json_pack("{ss ss sb sb}", "event", name, "state", flinch_state_name(event->as.state.state), "capsule",
-                         event->as.state.capsule, "movement", event->as.state.movement);
+        return json_pack("{ss ss sb sb}", "event", name, "state", flinch_state_name(event->as.state.state),
+                         "capsule", event->as.state.capsule, "movement", event->as.state.movement);
     case FLINCH_EVENT_HIT:
-        return json_pack("{ss ss ss? so}", "event", name, "tier", flinch_tier_name(event->as.hit.tier), "joint",
-                         joint_name(s, event->as.hit.joint), "point", point_json(event->as.hit.point));
+        return json_pack("{ss ss ss? so}", "event", name, "tier", flinch_tier_name(event->as.hit.tier),
+                         "joint", joint_name(s, event->as.hit.joint), "point",
+                         point_json(event->as.hit.point));
     case FLINCH_EVENT_GET_UP:
-        return json_pack("{ss ss so}", "event", name, "facing", event->as.get_up.facing == FLINCH_FACING_DOWN ? "down" : "up",
-                         "root", point_json(event->as.get_up.position));
+        return json_pack("{ss ss so}", "event", name, "facing",
+                         event->as.get_up.facing == FLINCH_FACING_DOWN ? "down" : "up", "root",
+                         point_json(event->as.get_up.position));
     case FLINCH_EVENT_PHYSICS_FAILED:
         return json_pack("{ss ss}", "event", name, "reason", flinch_status_name(event->as.failure));
     default:
@@ -138,8 +154,9 @@ static json_t *event_json(const subject *s, const runner_event *event) {
     case RUNNER_PROBE:
         return joined(standing_json(s, "probe"), skin_json(s, event->action->as.vertices));
     case RUNNER_REFUSED: /* a message that was cut short inside a character is not UTF-8, and is left out */
-        return json_pack("{ss ss ss so*}", "event", "refused", "reason", flinch_status_name(event->refusal->status), "do",
-                         scene_verb_name(event->action->verb), "message", json_string(event->refusal->message));
+        return json_pack(
+            "{ss ss ss so*}", "event", "refused", "reason", flinch_status_name(event->refusal->status), "do",
+            scene_verb_name(event->action->verb), "message", json_string(event->refusal->message));
     default:
         return json_pack("{ss si}", "event", "events_dropped", "count", event->dropped);
     }

@@ -89,7 +89,7 @@ static float greatest_weight(flinch_world *world, flinch_character_id id, const 
     float weight = 0;
     flinch_body_info body;
     for (int32_t i = 0; i < flinch_rig_data(rig)->body_count; i++)
-        if (flinch_ragdoll_query(world, id, i, &body) == FLINCH_OK)
+        if (flinch_ragdoll_query_body(world, id, i, &body) == FLINCH_OK)
             weight = max_f(weight, body.weight);
     return weight;
 }

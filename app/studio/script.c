@@ -34,7 +34,7 @@ static void carry_bodies(script *self, const runner *run, int32_t character) {
     const flinch_rig *rig = runner_scene(run)->characters[character].rig;
     for (int32_t body = 0; body < flinch_rig_data(rig)->body_count; body++) {
         flinch_body_info info = {0};
-        (void)flinch_ragdoll_query(runner_world(run), runner_character(run, character), body, &info);
+        (void)flinch_ragdoll_query_body(runner_world(run), runner_character(run, character), body, &info);
         if (!info.simulated || info.target_weight == 0 ||
             flinch_rig_profile(rig)->bodies[body].pin != FLINCH_PIN_NONE)
             continue;

@@ -67,7 +67,7 @@ static bool is_steady(const runner *run, int32_t character) {
         return false;
     flinch_body_info body;
     for (int32_t i = 0; info.has_bodies && i < flinch_rig_data(info.rig)->body_count; i++)
-        if (flinch_ragdoll_query(world, id, i, &body) == FLINCH_OK && body.simulated &&
+        if (flinch_ragdoll_query_body(world, id, i, &body) == FLINCH_OK && body.simulated &&
             fabsf(body.weight - body.target_weight) > STEADY_WEIGHT)
             return false;
     return true;

@@ -4,7 +4,8 @@
  * - Angles are radians, times seconds, masses kilograms, impulses newton-seconds.
  * - MODEL SPACE is a character's own: metres, Y up, the root at the origin, before the character's scale.
  *   WORLD SPACE has the world's up axis and length unit. Both are right-handed.
- * - Start each `_def` from its `flinch_default_` function; zero is a value, never "the default".
+ * - Start each `_def` from its `flinch_default_` function; zero is a value, never "the default". Start any
+ *   other struct that has no such function from all zeros.
  * - A function copies what it needs from a def and its arrays, unless it says that it borrows.
  * - A function that fails changes nothing.
  * - Structs grow into their `reserved` tail, which you leave as you got it. Enums grow at the end, so give
@@ -65,6 +66,9 @@ typedef enum flinch_up_axis {
     FLINCH_UP_Y = 0, /**< as in glTF; forward is +Z */
     FLINCH_UP_Z = 1  /**< as in Blender; forward is -Y */
 } flinch_up_axis;
+
+/* Enums are four bytes; this fails to compile under an option such as -fshort-enums. */
+typedef char flinch_enums_are_four_bytes[sizeof(flinch_up_axis) == 4 ? 1 : -1];
 
 /** Which kernels an asset runs on. */
 typedef enum flinch_simd {
@@ -134,6 +138,7 @@ typedef struct flinch_allocator {
     void *(*allocate)(void *user, size_t size, size_t alignment);
     void (*release)(void *user, void *memory);
     void *user;
+    uint64_t reserved[2];
 } flinch_allocator;
 
 /** The status in lower case, without its prefix: "stale_id". The string is static. */

@@ -16,7 +16,7 @@ typedef struct flinch_root {
     flinch_dvec3 position; /**< on the ground, between the feet */
     float heading;         /**< counter-clockwise about the up axis; at 0, model +Z is the world's forward */
     flinch_vec3 velocity;  /**< apart from root motion. A ragdoll inherits it; it does not move the root. */
-    uint64_t reserved[1];
+    uint64_t reserved[4];  /**< zeros; anything else is refused */
 } flinch_root;
 
 /** How much a character is worth. Event times and root motion are exact at any level. */
@@ -56,11 +56,13 @@ typedef struct flinch_character_info {
     bool asleep;     /**< it has bodies, and they rest */
     flinch_root root;
     /** How Flinch moved the root in the last frame, in world space. While `movement` is on, sweep the capsule
-     * by it, and set the root where the capsule stops. */
+     * by it, and set the root where the capsule stops. When `movement` comes back on, put the capsule at
+     * `root`. */
     flinch_vec3 root_shift;
     float root_turn;
     float height, capsule_radius; /**< scaled, in the world's unit */
     float mass;                   /**< scaled */
+    float hit_stop;               /**< the real seconds of it that are left */
     uint64_t reserved[8];
 } flinch_character_info;
 
@@ -81,11 +83,14 @@ typedef struct flinch_draw_data {
 typedef struct flinch_placement {
     flinch_dvec3 position;
     flinch_quat rotation;
+    /** From the joint's own coordinates, which are in the skeleton's unit, to the world's unit: 100 for a
+     * skeleton in metres in a world in centimetres. Leave it out for a prop that is in the world's unit. */
     flinch_vec3 scale;
     uint64_t reserved[1];
 } flinch_placement;
 
 FLINCH_API flinch_character_def flinch_default_character_def(const flinch_rig *rig);
+FLINCH_API flinch_root flinch_default_root(void);
 FLINCH_API flinch_detail flinch_default_detail(void);
 /** The character is posed at once. */
 FLINCH_API flinch_status flinch_character_create(flinch_world *world, const flinch_character_def *def,
@@ -115,8 +120,9 @@ FLINCH_API flinch_status flinch_character_set_detail(flinch_world *world, flinch
 /** `instance` may be NULL. */
 FLINCH_API flinch_status flinch_character_play(flinch_world *world, flinch_character_id id,
                                                const flinch_play_def *def, flinch_instance *instance);
-/** Opens the character's player to the commands, queries and predictions of player.h, until the next frame
- * begins. Its events go to the world's queue. The world advances it and takes its root motion. */
+/** Opens the character's player to the commands, queries and predictions of player.h. It can be kept until
+ * the character is destroyed or the world is rolled back. Its events go to the world's queue. The world
+ * advances it and takes its root motion. */
 FLINCH_API flinch_status flinch_character_playback(flinch_world *world, flinch_character_id id,
                                                    flinch_playback *playback);
 

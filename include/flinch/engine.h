@@ -25,7 +25,10 @@ typedef struct flinch_engine_def {
     uint64_t reserved[8];
 } flinch_engine_def;
 
+/** For a Y-up world. */
 FLINCH_API flinch_engine_def flinch_default_engine_def(void);
+/** The same, with gravity and the ground set for this up axis. */
+FLINCH_API flinch_engine_def flinch_default_engine_def_for(flinch_up_axis up);
 
 /** Says what is wrong with `def`, if anything. Each back end's create function calls it. */
 FLINCH_API flinch_status flinch_engine_def_check(const flinch_engine_def *def, flinch_error *error);

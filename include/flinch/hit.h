@@ -18,12 +18,13 @@ typedef struct flinch_hit_def {
     float impulse;         /**< in N s, above 0 */
     /** Outward. With it, `point` and `joint`, as a query gives them, the skin is not searched again. */
     flinch_vec3 normal;
-    int32_t joint;                 /**< default FLINCH_NONE: the one that owns the skin at `point` */
-    int32_t montage;               /**< played in place of the rig's reaction; default FLINCH_NONE */
-    flinch_tier tier;              /**< forces this tier; default NONE: by impulse per kilogram */
-    flinch_tier max_tier;          /**< default KNOCK_DOWN */
-    float hit_stop;                /**< freezes this character for so many real seconds; default 0 */
+    int32_t joint;        /**< default FLINCH_NONE: the one that owns the skin at `point` */
+    int32_t montage;      /**< played in place of the rig's reaction; default FLINCH_NONE */
+    flinch_tier tier;     /**< forces it, even over `max_tier`; default NONE: by impulse per kilogram */
+    flinch_tier max_tier; /**< FLINCH to KNOCK_DOWN, the default; also caps how it adds up */
+    float hit_stop;       /**< freezes this character for so many real seconds; default 0 */
     bool dent, animation, physics; /**< the three systems; default true */
+    uint64_t tag;                  /**< yours; it comes back in the hit's event */
     uint64_t reserved[8];
 } flinch_hit_def;
 
@@ -48,6 +49,9 @@ typedef struct flinch_blast_def {
     float lift;    /**< tilts each blow upward: 0 not at all, 1 by 45 degrees; default 0.4 */
     bool occluded; /**< scenery shields; default true */
     flinch_tier max_tier;
+    flinch_character_id ignore; /**< the caster, say */
+    uint64_t
+        tag; /**< yours; it comes back in each hit's event, with the impulse that reached that character */
     uint64_t reserved[4];
 } flinch_blast_def;
 
@@ -76,8 +80,8 @@ typedef struct flinch_cast_result {
 } flinch_cast_result;
 
 FLINCH_API flinch_hit_def flinch_default_hit_def(void);
-/** `result` may be NULL. Hits add up and wear off. A body that is down or dead takes the dent and the
- * impulse, and no montage; one that is rising flinches, or is knocked down again. */
+/** `result` may be NULL. Hits add up and wear off, except one that only dents. A body that is down or dead
+ * takes the dent and the impulse, and no montage; one that is rising flinches, or is knocked down again. */
 FLINCH_API flinch_status flinch_hit(flinch_world *world, flinch_character_id id, const flinch_hit_def *def,
                                     flinch_hit_result *result);
 /** Freezes one character for so many real seconds. Its bodies keep their velocities, impulses wait, and its

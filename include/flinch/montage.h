@@ -1,6 +1,7 @@
 /* Montages: one-off actions played over the base pose. This header makes them; player.h plays them.
  *
- * A POSITION is a place on a montage's timeline, in seconds at rate 1. Blends are in real seconds. */
+ * A POSITION is a place on a montage's timeline, in seconds at rate 1. Blends are in seconds on the player's
+ * clock, whatever the rate. */
 #ifndef FLINCH_MONTAGE_H
 #define FLINCH_MONTAGE_H
 
@@ -111,7 +112,7 @@ typedef struct flinch_montage_def {
     double rate_scale;          /**< multiplies the play rate; default 1 */
     double blend_in, blend_out; /**< default 0.25 each */
     flinch_blend_curve blend_in_curve, blend_out_curve;
-    /** Negative (the default): the blend-out ends as the playhead does. Otherwise it starts this many real
+    /** Negative (the default): the blend-out ends as the playhead does. Otherwise it starts this many
      * seconds before the playhead runs out. */
     double blend_out_trigger;
     bool auto_blend_out; /**< false holds the last pose until a stop; default true */

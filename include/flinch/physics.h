@@ -105,7 +105,7 @@ typedef struct flinch_physics {
     const char *name;
 
     /** Drops every ragdoll and makes `slot_count` empty slots. The world calls it with 0 as it is destroyed.
-     */
+     * Any other count gives FLINCH_IN_USE while there are slots, which are another world's. */
     flinch_status (*reserve)(void *context, int32_t slot_count);
     /** Makes a slot's ragdoll, outside the simulation, in place of any that it had. A failure empties it. */
     flinch_status (*build)(void *context, int32_t slot, const flinch_physics_body *bodies,

@@ -31,12 +31,14 @@ typedef struct flinch_player flinch_player;
 /** One play of a montage. A player counts its plays from 1 and never reuses a number; 0 is no instance. */
 typedef uint64_t flinch_instance;
 
-/** The three lengths. Predictions are real seconds from now, or FLINCH_NEVER. */
+/** The three lengths. Predictions are seconds from now, or FLINCH_NEVER. They are on the player's clock,
+ * which a world's time scale and hit-stop slow down. */
 typedef struct flinch_timing {
     double length;       /**< as authored */
     double duration;     /**< length / |effective rate| */
     double blend_out_in; /**< 0 once it is fading */
     double ends_in;
+    uint64_t reserved[2];
 } flinch_timing;
 
 /** Every instance gives STARTED, then one of COMPLETED and INTERRUPTED, then ENDED. */
@@ -56,19 +58,19 @@ typedef struct flinch_montage_event {
     flinch_montage_event_kind kind;
     int32_t montage;
     flinch_instance instance;
-    double time;      /**< on the player's clock */
+    double time;      /**< on the player's clock; in a world's event, on the world's */
     const char *name; /**< of the section or notify, else NULL; it lives as long as the set does */
     int32_t index;    /**< of the section or notify, else FLINCH_NONE */
     /** For queues: how this event changes the number of closing events still to come, at most. It is negative
      * for a closing event, which cannot be refused. */
     int32_t owed;
     flinch_timing timing; /**< STARTED only */
-    uint64_t reserved[1];
+    uint64_t reserved[2];
 } flinch_montage_event;
 
 struct flinch_playback;
 
-/** Where events go, in time order. Either function may be NULL. */
+/** Where events go, in time order. Any function may be NULL. */
 typedef struct flinch_montage_sink {
     /** Returns false to refuse an event whose `owed` is 0 or more. A refused NOTIFY_BEGIN has no NOTIFY_END,
      * and a refused STARTED refuses the play. It must not use the player. */
@@ -78,6 +80,10 @@ typedef struct flinch_montage_sink {
      * that one command lands on and another leaves, with no advance between, is emitted with no call. */
     void (*branch)(void *user, const struct flinch_playback *playback, const flinch_montage_event *event);
     void *user;
+    /** Called before an idle player starts anything, for a host that does not advance idle players: it may
+     * advance this one to the present. */
+    void (*wake)(void *user);
+    uint64_t reserved[2];
 } flinch_montage_sink;
 
 /** What every command needs. It is cheap to make on the spot. */
@@ -139,6 +145,7 @@ typedef struct flinch_instance_info {
 typedef struct flinch_root_motion {
     flinch_vec3 translation;
     float yaw;
+    uint64_t reserved[2];
 } flinch_root_motion;
 
 /** A clip to sample, for a game that makes its own poses. */
@@ -153,7 +160,8 @@ typedef struct flinch_layer {
     uint64_t reserved[2];
 } flinch_layer;
 
-/** An instance apart from any player or clock, as plain numbers with no padding. */
+/** An instance apart from any player or clock, as plain numbers with no padding. The layout is fixed: every
+ * later version loads it. */
 typedef struct flinch_saved_instance {
     int32_t montage;
     int32_t integers[15];
@@ -180,7 +188,7 @@ FLINCH_API flinch_status flinch_player_advance_to(const flinch_playback *playbac
 /** The sink borrows `queue`, which is its `user`. */
 FLINCH_API flinch_montage_sink flinch_montage_queue_sink(flinch_montage_queue *queue);
 /** "started", "notify_begin" and so on; NULL past the last kind. The string is static. */
-FLINCH_API const char *flinch_montage_event_name(flinch_montage_event_kind kind);
+FLINCH_API const char *flinch_montage_event_kind_name(flinch_montage_event_kind kind);
 
 /* Commands. An instance that has ended gives FLINCH_STALE_ID. One that is fading takes only a stop, and gives
  * FLINCH_NOT_ACTIVE to the rest. */
@@ -224,7 +232,7 @@ FLINCH_API flinch_status flinch_player_query(const flinch_montage_set *set, cons
 FLINCH_API float flinch_player_curve(const flinch_montage_set *set, const flinch_player *player,
                                      const char *name);
 
-/** The real seconds until the instance's next event of this kind, or FLINCH_NEVER. `name` picks the section
+/** The seconds until the instance's next event of this kind, or FLINCH_NEVER. `name` picks the section
  * or notify; NULL is any. It holds until a command changes the plan. */
 FLINCH_API flinch_status flinch_player_predict(const flinch_playback *playback, flinch_instance instance,
                                                flinch_montage_event_kind kind, const char *name,

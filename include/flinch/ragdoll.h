@@ -73,7 +73,7 @@ FLINCH_API flinch_ragdoll_def flinch_default_ragdoll_def(void);
 FLINCH_API flinch_kill_def flinch_default_kill_def(void);
 
 /** Simulates the bodies and sets their weight and drive. They stay so until flinch_ragdoll_recover or
- * flinch_get_up. FLINCH_NO_BODIES: the world has no physics, or its pool is empty. */
+ * any get-up, which clears every weight. FLINCH_NO_BODIES: the world has no physics, or its pool is empty. */
 FLINCH_API flinch_status flinch_ragdoll_start(flinch_world *world, flinch_character_id id,
                                               const flinch_ragdoll_def *def);
 /** Fades the bodies' weights to 0, then stops simulating them. A full ragdoll whose pelvis is among them gets
@@ -91,8 +91,8 @@ FLINCH_API flinch_status flinch_ragdoll_add_weight(flinch_world *world, flinch_c
 FLINCH_API flinch_status flinch_ragdoll_set_drive(flinch_world *world, flinch_character_id id,
                                                   flinch_selection bodies, const flinch_drive *drive);
 /** `body` is below the rig's body_count. */
-FLINCH_API flinch_status flinch_ragdoll_query(flinch_world *world, flinch_character_id id, int32_t body,
-                                              flinch_body_info *info);
+FLINCH_API flinch_status flinch_ragdoll_query_body(flinch_world *world, flinch_character_id id, int32_t body,
+                                                   flinch_body_info *info);
 
 /** Drags the body that carries `joint` toward a world-space point, until flinch_ragdoll_let_go. On a standing
  * character the limb gives way, and then returns. */
@@ -103,7 +103,7 @@ FLINCH_API flinch_status flinch_ragdoll_let_go(flinch_world *world, flinch_chara
 /** A full ragdoll gets up once it has settled and there is room. A partial one recovers. */
 FLINCH_API flinch_status flinch_get_up(flinch_world *world, flinch_character_id id);
 /** The character goes slack and stays down, until flinch_character_reset. `def` may be NULL. With the pool
- * empty it holds its pose until it can have bodies. */
+ * empty, or no physics, it holds its pose until it can have bodies. */
 FLINCH_API flinch_status flinch_kill(flinch_world *world, flinch_character_id id, const flinch_kill_def *def);
 
 #ifdef __cplusplus

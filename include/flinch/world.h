@@ -48,12 +48,18 @@ typedef struct flinch_state_event {
     flinch_state state;
     bool capsule;  /**< the game's capsule should collide */
     bool movement; /**< the game's controller should move it */
+    uint64_t reserved[3];
 } flinch_state_event;
 
 typedef struct flinch_hit_event {
     flinch_tier tier;
     int32_t joint;
     flinch_dvec3 point;
+    flinch_vec3 direction; /**< of unit length */
+    float impulse;
+    uint64_t tag;   /**< the hit's or the blast's */
+    int32_t region; /**< or FLINCH_NONE */
+    uint64_t reserved[4];
 } flinch_hit_event;
 
 /** The root has just been moved under the body: put the game's capsule there. */
@@ -61,6 +67,7 @@ typedef struct flinch_get_up_event {
     flinch_facing facing;
     float heading;
     flinch_dvec3 position;
+    uint64_t reserved[4];
 } flinch_get_up_event;
 
 typedef struct flinch_event {
@@ -69,12 +76,12 @@ typedef struct flinch_event {
     double time;                   /**< on the world's clock, exact inside the step */
     uint64_t user_data;            /**< the character's */
     union {
-        flinch_montage_event montage; /**< its name lives as long as the character's rig does */
+        flinch_montage_event montage; /**< its name is valid for as long as the event is */
         flinch_state_event state;
         flinch_hit_event hit;
         flinch_get_up_event get_up;
         flinch_status failure;
-        uint64_t reserved[10];
+        uint64_t reserved[14];
     } as;
 } flinch_event;
 
@@ -88,8 +95,8 @@ typedef struct flinch_events {
 } flinch_events;
 
 typedef struct flinch_world_def {
-    /** Copied; its context is borrowed for the world's lifetime. NULL, the default, is a world with no
-     * ragdolls. */
+    /** Copied; its context is borrowed for the world's lifetime, and serves no other world meanwhile. NULL,
+     * the default, is a world with no ragdolls. */
     const flinch_physics *physics;
     flinch_up_axis up;      /**< default Y */
     float units_per_meter;  /**< of world-space points, velocities and distances; default 1 */
@@ -100,7 +107,7 @@ typedef struct flinch_world_def {
     int32_t workers;        /**< how many threads may run range functions at once; default 1 */
     int32_t max_ticks;      /**< in a frame, after which physics loses the rest of it; default 8 */
     double tick;            /**< of physics; default 1/60 s */
-    double floor_limit;     /**< the height below which a body is out of the world; default -1000 */
+    double floor_limit;     /**< a body below this height is out of the world; in metres, default -1000 */
     /** Called at a branching point, on the thread that begins the frame, in character order. It may give any
      * command. Those to the event's character happen at the event's time. */
     void (*on_branch)(void *user, flinch_world *world, const flinch_event *event);
@@ -143,8 +150,9 @@ FLINCH_API flinch_status flinch_world_update(flinch_world *world, double dt);
  *     }
  *     flinch_world_after_physics(world);
  *
- * A game with a fixed-step loop of its own may ignore flinch_world_tick_due. Commands may be given between
- * any two of these calls, but not while the engine steps. */
+ * A game with a fixed-step loop of its own may ignore flinch_world_tick_due. For slow motion it then slows
+ * its own ticks; at a time scale of 0, bodies are held still through them. Commands may be given between any
+ * two of these calls, but not while the engine steps. */
 
 FLINCH_API flinch_status flinch_world_before_physics(flinch_world *world, double dt);
 /** Whether physics is behind the frame's time. */

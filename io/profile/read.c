@@ -134,7 +134,7 @@ flinch_status flinch_profile_load(const flinch_file *file, const flinch_allocato
     node root = node_root(
         &reader, file->bytes ? reader_parse(&reader, file->bytes, file->size, FLINCH_MAX_PROFILE_BYTES)
                              : reader_load(&reader, FLINCH_MAX_PROFILE_BYTES));
-    arena memory = {.allocator = allocator ? *allocator : (flinch_allocator){NULL, NULL, NULL}};
+    arena memory = {.allocator = allocator ? *allocator : (flinch_allocator){0}};
     flinch_profile read = flinch_default_profile();
     node_version(&root, FLINCH_PROFILE_VERSION);
     read_field(&memory, root, flinch_profile_fields(), (char *)&read);

@@ -21,6 +21,8 @@ void on_slot(void *context, int32_t slot, Values... values) {
 flinch_status BackEnd::reserve(int32_t slot_count) {
     if (slot_count < 0)
         return FLINCH_BAD_ARGUMENT;
+    if (slot_count && !slots.empty())
+        return FLINCH_IN_USE;
     if (slot_count > max_slots)
         return FLINCH_PHYSICS_FULL;
     for (const auto &ragdoll : slots)

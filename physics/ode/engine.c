@@ -24,6 +24,8 @@ static flinch_status reserve(void *context, int32_t slot_count) {
     engine *self = context;
     if (slot_count < 0)
         return FLINCH_BAD_ARGUMENT;
+    if (slot_count && self->slot_count)
+        return FLINCH_IN_USE;
     if (slot_count > self->def.max_bodies)
         return FLINCH_PHYSICS_FULL;
     ragdoll **slots = slot_count ? calloc(2 * (size_t)slot_count, sizeof(ragdoll *)) : NULL;

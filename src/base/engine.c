@@ -4,9 +4,14 @@
 #include "base/maths.h"
 
 flinch_engine_def flinch_default_engine_def(void) {
-    return (flinch_engine_def){.gravity = {0, -9.81f, 0},
+    return flinch_default_engine_def_for(FLINCH_UP_Y);
+}
+
+flinch_engine_def flinch_default_engine_def_for(flinch_up_axis up) {
+    bool z_up = up == FLINCH_UP_Z;
+    return (flinch_engine_def){.gravity = z_up ? v3(0, 0, -9.81f) : v3(0, -9.81f, 0),
                                .ground = true,
-                               .ground_normal = {0, 1, 0},
+                               .ground_normal = z_up ? v3(0, 0, 1) : v3(0, 1, 0),
                                .friction = 0.8f,
                                .max_bodies = 4096,
                                .max_boxes = 256};

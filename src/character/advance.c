@@ -53,11 +53,11 @@ static bool advance_montages(character *self) {
 
 static void apply_root_motion(character *self, float dt) {
     character_state *state = &self->state;
-    flinch_root_motion motion = {{0, 0, 0}, 0};
+    flinch_root_motion motion = {.yaw = 0};
     if (flinch_player_may_travel(self->player))
         motion = flinch_player_take_root_motion(self->rig->montages, self->player);
     bool moves = motion.yaw != 0 || v3_dot(motion.translation, motion.translation) > 0;
-    if (!moves || (state->state == FLINCH_STATE_RAGDOLL && !state->fall.waiting)) {
+    if (!moves || (state->state == FLINCH_STATE_RAGDOLL && (!state->fall.waiting || state->at_rest))) {
         if (dt > 0)
             state->motion_velocity = v3(0, 0, 0);
         return;
@@ -84,7 +84,7 @@ static void advance_weights(character *self, float dt) {
     if (!standing)
         return;
     if (flinch_simulated_bodies(self))
-        (void)flinch_simulation_ensure(self, NEED_COMMAND, NULL);
+        flinch_pool_keep_simulating(self);
     else if (state->fade.from_held)
         flinch_simulation_stop(self);
     else
@@ -121,19 +121,27 @@ static void decide_pose(character *self, double step) {
         /* Each has a phase of its own, so that a crowd's poses are spread over the frames. */
         double phase = self->id.index * 0.6180339887, rate = (double)state->pose_rate;
         state->pose_due = floor(state->clock * rate + phase) != floor((state->clock - step) * rate + phase);
+        if (!state->pose_due)
+            state->shown_position = state->position;
     }
 }
+
+typedef struct root_mark {
+    dvec3 position;
+    float heading;
+} root_mark;
 
 void flinch_character_advance(character *self, float real_dt) {
     character_state *state = &self->state;
     double now = self->world->state.time;
-    dvec3 was_at = state->position;
-    float was_heading = 0;
+    bool had_movement = state->state == FLINCH_STATE_ANIMATED;
     if (state->busy) {
-        was_heading = state->heading;
+        root_mark mark = {state->position, state->heading};
         /* First, while the shown pose and the clocks still agree. */
         if (state->state == FLINCH_STATE_RAGDOLL && state->hit_stop == 0 && now > state->now)
             flinch_fall_advance(self, (float)(now - state->now));
+        state->root_shift = dv3_sub(state->position, mark.position);
+        state->root_turn = state->heading - mark.heading;
     }
     double step = advance_clocks(state, now, real_dt);
     advance_base(state, step);
@@ -141,11 +149,18 @@ void flinch_character_advance(character *self, float real_dt) {
         float dt = (float)step;
         if (!advance_montages(self))
             return;
+        /* Taken after the callbacks: a move that the game made in one is not ours to report. */
+        root_mark mark = {state->position, state->heading};
         apply_root_motion(self, dt);
         if (!state->only_plays)
             advance_reactions(self, dt, real_dt);
-        state->root_shift = dv3_sub(state->position, was_at);
-        state->root_turn = state->heading - was_heading;
+        state->root_shift = v3_add(state->root_shift, dv3_sub(state->position, mark.position));
+        state->root_turn += state->heading - mark.heading;
+        /* The game now puts its capsule at the root, and must not sweep it on from there. */
+        if (!had_movement && state->state == FLINCH_STATE_ANIMATED) {
+            state->root_shift = v3(0, 0, 0);
+            state->root_turn = 0;
+        }
         state->busy = !state->only_plays || !flinch_player_idle(self->player) || state->root_turn != 0 ||
                       v3_dot(state->root_shift, state->root_shift) > 0;
     }

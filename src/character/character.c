@@ -3,6 +3,10 @@
 
 #define UNEVEN_SCALE 1.25f
 
+flinch_root flinch_default_root(void) {
+    return (flinch_root){.heading = 0};
+}
+
 flinch_character_def flinch_default_character_def(const flinch_rig *rig) {
     return (flinch_character_def){
         .rig = rig, .scale = {1, 1, 1}, .clip = rig ? rig->info.idle_clip : FLINCH_NONE};
@@ -75,6 +79,10 @@ flinch_status flinch_root_check(flinch_world *world, const flinch_root *root) {
                     !dv3_finite(root->position) ? "position"
                     : !isfinite(root->heading)  ? "heading"
                                                 : "velocity");
+    static const flinch_root blank = {.heading = 0};
+    if (memcmp(root->reserved, blank.reserved, sizeof root->reserved) != 0)
+        return FAIL(&world->error, FLINCH_BAD_ARGUMENT,
+                    "the root's reserved words are not zero; start from flinch_default_root");
     dvec3 at = point_in(world, root->position);
     if (fabs(at.x) + fabs(at.y) + fabs(at.z) > 1e12 || v3_length(vector_in(world, root->velocity)) > 1e5f)
         return FAIL(&world->error, FLINCH_OUT_OF_RANGE,
@@ -186,11 +194,22 @@ void flinch_character_clear(character *self) {
     state->pulled_body = FLINCH_NONE;
 }
 
+static bool is_rig_in_world(const flinch_world *world, const flinch_rig *rig, uint32_t from) {
+    for (int32_t i = 0; i < world->state.range_size; i++) {
+        const character *other = world->characters[((int32_t)from + i) % world->state.range_size];
+        if (other && other->rig == rig)
+            return true;
+    }
+    return false;
+}
+
 flinch_status flinch_character_destroy(flinch_world *world, flinch_character_id id) {
     character *self;
     TRY(flinch_character_find(world, id, &self));
     flinch_character_clear(self);
     world->characters[id.index] = NULL;
+    if (!is_rig_in_world(world, self->rig, id.index))
+        flinch_events_outlive_rigs(world);
     world->state.first_free = min_i(world->state.first_free, (int32_t)id.index);
     if (world->advancing == self)
         world->advancing_doomed = true;

@@ -86,7 +86,7 @@ static void draw_skeleton(pen ink, const character *self) {
 static void draw_body(pen ink, const character *self, const body_pose *pose, int32_t body) {
     const flinch_physics_body *shape = &self->rig->bodies[body].shape;
     flinch_body_info info = {0};
-    (void)flinch_ragdoll_query(self->world, self->id, body, &info);
+    (void)flinch_ragdoll_query_body(self->world, self->id, body, &info);
     uint32_t red = (uint32_t)(255 * clamp_f(info.weight, 0, 1) + 0.5f);
     ink.color = red << 16 | 0x40u << 8 | (255 - red);
     capsule(&ink, pose->body[body], shape->from, shape->to, shape->radius);

@@ -39,11 +39,42 @@ bool flinch_events_have_room(const flinch_world *world, int32_t count) {
     return queue->count + queue->owed + count + (count ? queue->capacity / 4 : 1) <= queue->capacity;
 }
 
+/* It names something in the rig of a character that is gone. */
+static bool is_orphan(const flinch_world *world, const flinch_event *event) {
+    return event->kind == FLINCH_EVENT_MONTAGE && event->as.montage.name &&
+           !flinch_character_peek(world, event->character);
+}
+
 void flinch_events_retire(flinch_world *world) {
     event_queue *queue = &world->state.queue;
     queue->count -= queue->published;
     memmove(world->events, world->events + queue->published, (size_t)queue->count * sizeof *world->events);
     queue->published = 0;
+    bool names_kept = false;
+    for (int32_t i = 0; i < queue->count && queue->names_used; i++)
+        names_kept |= is_orphan(world, &world->events[i]);
+    if (!names_kept)
+        queue->names_used = 0;
+}
+
+/* The queue's own copy of a name; "" if there is no room for one. */
+static const char *keep_name(event_queue *queue, const char *name) {
+    size_t size = strlen(name) + 1, at = 0;
+    while (at < queue->names_used && strcmp(queue->names + at, name) != 0)
+        at += strlen(queue->names + at) + 1;
+    if (at < queue->names_used)
+        return queue->names + at;
+    if (size > sizeof queue->names - at)
+        return "";
+    queue->names_used += size;
+    return memcpy(queue->names + at, name, size);
+}
+
+void flinch_events_outlive_rigs(flinch_world *world) {
+    for (int32_t i = 0; i < world->state.queue.count; i++)
+        if (is_orphan(world, &world->events[i]))
+            world->events[i].as.montage.name =
+                keep_name(&world->state.queue, world->events[i].as.montage.name);
 }
 
 /* Shell sort, by time and then by arrival: qsort is not stable, and may allocate. */
@@ -97,8 +128,8 @@ void flinch_character_enter_state(character *self, flinch_state state, double ti
 
 static flinch_event from_montage(const character *self, const flinch_montage_event *source) {
     flinch_event event = flinch_event_make(self->world, self, FLINCH_EVENT_MONTAGE);
-    event.time = source->time + self->state.lag;
     event.as.montage = *source;
+    event.time = event.as.montage.time = source->time + self->state.lag;
     return event;
 }
 
@@ -121,10 +152,17 @@ static void branch(void *user, const flinch_playback *playback, const flinch_mon
         world->def.on_branch(world->def.user, world, &event);
 }
 
+/* An idle character's player is not advanced, and a game may have kept its playback since. */
+static void wake(void *user) {
+    character *self = user;
+    self->state.busy = true;
+    (void)flinch_character_player(self);
+}
+
 flinch_playback flinch_character_player(character *self) {
     flinch_playback playback = {.set = self->rig->montages,
                                 .player = self->player,
-                                .sink = {emit, branch, self},
+                                .sink = {.emit = emit, .branch = branch, .user = self, .wake = wake},
                                 .error = &self->world->error};
     if (self->world->advancing != self && flinch_player_idle(self->player))
         (void)flinch_player_advance_to(&playback, self->state.clock);

@@ -155,7 +155,7 @@ flinch_status flinch_world_begin_tick(flinch_world *world, double seconds) {
 
 flinch_status flinch_world_end_tick(flinch_world *world) {
     TRY(flinch_world_expect_phase(world, PHASE_TICKING, "ending a tick"));
-    world->state.lead += world->state.tick_seconds;
+    world->state.lead += world->state.time_scale > 0 ? world->state.tick_seconds : 0;
     world->state.ticks++;
     for (int32_t s = 0; s < world->slot_count; s++) {
         character *self = simulated_character(world, s);

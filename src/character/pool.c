@@ -33,19 +33,30 @@ void flinch_pool_release(character *self) {
     self->state.fade.from_held = self->state.fall.frozen = false;
 }
 
+/* Its bodies are only for a flinch, a stagger or a pinned tail, which it can do without. */
 static bool only_reacts(const character *self) {
     const character_state *state = &self->state;
-    return state->state == FLINCH_STATE_ANIMATED && !state->sets.simulated && state->pulled_body < 0 &&
+    bool commanded = state->sets.simulated &&
+                     (state->sets.simulated & ~flinch_weights_pinned(self->rig, FLINCH_PIN_SIMULATED));
+    return state->state == FLINCH_STATE_ANIMATED && !commanded && state->pulled_body < 0 &&
            !state->fade.from_held;
 }
 
 void flinch_pool_drop_reaction(character *self) {
     character_state *state = &self->state;
-    if (!state->sets.kicked || !only_reacts(self))
+    if (!simulating_slot(self) || !only_reacts(self))
         return;
-    flinch_fade_begin(self, state->sets.kicked, DROP_FADE);
+    flinch_fade_begin(self, state->sets.kicked | state->sets.simulated, DROP_FADE);
     flinch_weights_drop_kicks(&state->sets, self->weights);
     flinch_pool_release(self);
+}
+
+void flinch_pool_keep_simulating(character *self) {
+    if (simulating_slot(self))
+        return;
+    bool optional = only_reacts(self);
+    if (!optional || self->state.wants_bodies)
+        (void)flinch_simulation_ensure(self, optional ? NEED_REACTION : NEED_COMMAND, NULL);
 }
 
 /* What it costs to take a character's slot: the lower, the sooner it is taken. */

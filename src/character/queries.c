@@ -26,7 +26,8 @@ flinch_status flinch_character_query(flinch_world *world, flinch_character_id id
                                     .root_turn = state->root_turn,
                                     .height = height_of(self) * world->def.units_per_meter,
                                     .capsule_radius = capsule_radius_of(self) * world->def.units_per_meter,
-                                    .mass = mass_of(self)};
+                                    .mass = mass_of(self),
+                                    .hit_stop = state->hit_stop};
     return FLINCH_OK;
 }
 

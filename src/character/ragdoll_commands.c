@@ -88,7 +88,7 @@ static void follow_root_body(character *self) {
             flinch_weights_aim(&state->sets, self->weights, body_bit(b),
                                max_f(self->weights[b].weight, (float)state->fall.frozen), 0);
     } else if (state->state == FLINCH_STATE_RAGDOLL)
-        state->fall.frozen = state->at_rest = state->fall.knocked = false;
+        flinch_fall_thaw(self);
     else if (simulated && root->target == 1) {
         bool rising = state->state == FLINCH_STATE_GETTING_UP;
         flinch_fall_begin(self);
@@ -98,7 +98,7 @@ static void follow_root_body(character *self) {
         } else if (!simulating_slot(self) || root->weight == 1)
             flinch_simulation_start(self);
     } else if (state->state == FLINCH_STATE_ANIMATED && flinch_simulated_bodies(self))
-        (void)flinch_simulation_ensure(self, NEED_COMMAND, NULL);
+        flinch_pool_keep_simulating(self);
 }
 
 /* Makes sure of a slot, if `bodies` are to be simulated, before anything is changed. */
@@ -121,10 +121,13 @@ flinch_status flinch_ragdoll_start(flinch_world *world, flinch_character_id id,
     flinch_weights_aim(&self->state.sets, self->weights, bodies & ~self->state.sets.simulated, 0, 0);
     self->state.sets.simulated |= bodies;
     flinch_weights_aim(&self->state.sets, self->weights, bodies, def->weight, def->speed);
-    flinch_weights_drive(self->weights, bodies, &def->drive);
     if (has_body(bodies, 0))
         self->state.fall.wants_up = self->state.fall.hurried = false;
     follow_root_body(self);
+    /* Last, since going down from a get-up makes every body limp. */
+    flinch_weights_drive(self->weights, bodies, &def->drive);
+    if (self->state.state == FLINCH_STATE_RAGDOLL && def->drive.strength > 0)
+        flinch_fall_thaw(self);
     return FLINCH_OK;
 }
 
@@ -169,6 +172,8 @@ static flinch_status change_weight(flinch_world *world, flinch_character_id id, 
     for (int32_t b = 0; b < self->rig->info.body_count; b++)
         flinch_weights_aim(&self->state.sets, self->weights, bodies & body_bit(b),
                            clamp_f(kept * self->weights[b].target + amount, 0, 1), speed);
+    if (has_body(bodies, 0) && self->state.fall.hurried) /* this takes back a recovery that has not begun */
+        self->state.fall.wants_up = self->state.fall.hurried = false;
     follow_root_body(self);
     return FLINCH_OK;
 }
@@ -195,8 +200,8 @@ flinch_status flinch_ragdoll_set_drive(flinch_world *world, flinch_character_id 
     return FLINCH_OK;
 }
 
-flinch_status flinch_ragdoll_query(flinch_world *world, flinch_character_id id, int32_t body,
-                                   flinch_body_info *info) {
+flinch_status flinch_ragdoll_query_body(flinch_world *world, flinch_character_id id, int32_t body,
+                                        flinch_body_info *info) {
     character *self = flinch_character_peek(world, id);
     if (!self)
         return flinch_character_find(world, id, &self);
@@ -289,7 +294,10 @@ flinch_status flinch_kill(flinch_world *world, flinch_character_id id, const fli
     state->fall.wait = !acts ? 0 : def->delay < 0 ? (float)timing.duration / 2 : def->delay;
     state->fall.drive_fade = acts ? def->fade : 0;
     flinch_fade_begin(self, every_body(self->rig), 0.2f);
-    flinch_pool_release(self);
+    if (state->fall.wait > 0) {
+        flinch_pool_release(self);
+        state->velocity = v3(0, 0, 0);
+    }
     flinch_fall_advance(self, 0);
     return FLINCH_OK;
 }

@@ -10,6 +10,8 @@
 /* A pose that snapped is not a motion to inherit. */
 #define TOP_LIMB_SPEED 12.0f
 #define TOP_SPIN 25.0f
+#define SPIN_DRAG 0.6f
+#define ROLLING_DRAG 12.0f
 #define PULL_SPEED 12.0f
 
 body_set flinch_simulated_bodies(const character *self) {
@@ -25,10 +27,20 @@ static vec3 no_longer_than(vec3 v, float limit) {
     return length > limit ? v3_scale(v, limit / length) : v;
 }
 
+/* How far the engine's next states are ahead of the shown pose. Inside a frame they may be behind it. */
+static float lead_on_shown(const character *self) {
+    const flinch_world *world = self->world;
+    if (world->phase != PHASE_BETWEEN_HALVES && world->phase != PHASE_TICKING)
+        return (float)fmax(world->state.lead, 0);
+    double ticking = world->phase == PHASE_TICKING ? world->state.tick_seconds : 0;
+    double lead = fmax(world->state.lead + ticking, -world->def.tick * world->def.max_ticks);
+    return (float)lead + (self->state.pose_due ? self->state.step : 0);
+}
+
 void flinch_simulation_start_from(character *self, const flinch_body_state *states) {
     const flinch_physics *physics = &self->world->physics;
     pool_slot *slot = slot_of(self);
-    flinch_ragdoll_seed(&slot->doll, &slot->build, states, (float)fmax(self->world->state.lead, 0));
+    flinch_ragdoll_seed(&slot->doll, &slot->build, states, lead_on_shown(self));
     memcpy(slot->animated, self->joints, (size_t)self->rig->joint_count * sizeof *self->joints);
     flinch_bodies_from_joints(self->rig, self->joints, &slot->doll.animated);
     if (!slot->doll.simulating)
@@ -56,6 +68,14 @@ void flinch_simulation_start(character *self) {
         states[b].rotation = quat_unit(rotation_to_physics(&root, now.rotation));
         states[b].velocity = v3_add(carried, no_longer_than(velocity, TOP_LIMB_SPEED * pace_of(self)));
         states[b].spin = spin_to_physics(&root, no_longer_than(spin, TOP_SPIN));
+    }
+    /* Bodies that already move keep their velocities, with any impulse that has not shown yet. */
+    const pool_slot *slot = simulating_slot(self);
+    for (int32_t b = 0; slot && b < rig->info.body_count; b++) {
+        const flinch_body_state *moving = &slot->doll.current[b];
+        vec3 center = quat_rotate(states[b].rotation, body_center(&slot->build.shapes[b]));
+        states[b].spin = moving->spin;
+        states[b].velocity = v3_sub(moving->velocity, v3_cross(moving->spin, center));
     }
     flinch_simulation_start_from(self, states);
 }
@@ -147,6 +167,11 @@ static void pull(character *self, pool_slot *slot, float seconds) {
     self->state.fall.unsettled = self->state.fall.calm = 0;
 }
 
+/* A game's own loop goes on ticking at a time scale of 0. */
+static bool is_held(const character *self) {
+    return slot_of(self)->doll.held || self->world->state.time_scale == 0;
+}
+
 /* Stands the bodies still where they are shown. */
 static void hold(character *self, pool_slot *slot, float seconds) {
     const flinch_physics *physics = &self->world->physics;
@@ -170,26 +195,30 @@ static void give_orders(character *self, pool_slot *slot, float seconds) {
     bool overdue =
         fall->frozen && fall->landed >= 0 && fall->unsettled > self->rig->profile.tuning.settle_timeout;
     float drag = overdue && v3_length(fall->ground_velocity) < 1e-3f ? 6.0f : 0.0f;
-    if (doll->limp && fall->frozen && doll->drag == drag && flinch_bracing_tension(self) == 0)
+    /* A capsule rolls far more easily than a trunk does. */
+    float trunk_drag = drag + (flinch_fall_is_on_ground(self) ? ROLLING_DRAG : SPIN_DRAG);
+    if (doll->limp && fall->frozen && doll->drag == trunk_drag && flinch_bracing_tension(self) == 0)
         return;
     float ahead = (float)self->world->state.lead + seconds + doll->guide_age;
     flinch_body_control controls[FLINCH_MAX_BODIES];
     for (int32_t b = 0; b < slot->build.body_count; b++) {
         const flinch_body_state *guide = &doll->guides[b];
         flinch_body_control *control = &controls[b];
-        *control = (flinch_body_control){.simulated = has_body(simulated, b),
-                                         .position = guide->position,
-                                         .rotation = guide->rotation,
-                                         .target = quat_identity(),
-                                         .drag = drag,
-                                         .spin_drag = drag + 0.6f};
+        *control = (flinch_body_control){
+            .simulated = has_body(simulated, b),
+            .position = guide->position,
+            .rotation = guide->rotation,
+            .target = quat_identity(),
+            .drag = drag,
+            .spin_drag =
+                has_body(self->rig->bodies[b].below, self->rig->torso_body) ? trunk_drag : drag + SPIN_DRAG};
         if (!control->simulated) {
             control->position = dv3_add(guide->position, v3_scale(guide->velocity, ahead));
             control->rotation = quat_unit(quat_mul(quat_exp(v3_scale(guide->spin, ahead)), guide->rotation));
         }
     }
     doll->limp = !order_motors(self, slot, controls) && fall->frozen;
-    doll->drag = drag;
+    doll->drag = trunk_drag;
     physics->control(physics->context, self->state.slot, controls, seconds);
 }
 
@@ -197,7 +226,7 @@ void flinch_simulation_begin_tick(character *self, float seconds) {
     const flinch_physics *physics = &self->world->physics;
     pool_slot *slot = slot_of(self);
     ragdoll *doll = &slot->doll;
-    if (doll->held) {
+    if (is_held(self)) {
         hold(self, slot, seconds);
         return;
     }
@@ -235,7 +264,7 @@ void flinch_simulation_end_tick(character *self, float seconds) {
     const flinch_physics *physics = &self->world->physics;
     pool_slot *slot = slot_of(self);
     ragdoll *doll = &slot->doll;
-    if (doll->held || doll->edited) /* what a command changed inside the tick wins over the tick */
+    if (is_held(self) || doll->edited) /* what a command changed inside the tick wins over the tick */
         return;
     bool was_awake = doll->awake;
     doll->awake = physics->awake(physics->context, self->state.slot);

@@ -34,7 +34,7 @@ typedef struct fall_state {
     float wait;       /* until a death lets go of the body, or a blocked get-up tries again */
     float drive_fade; /* how long a death's drive takes to die away */
     float hurry_time;
-    float support;   /* how far the ground was below the torso as it fell asleep */
+    float support;   /* how far the ground was below the torso when last awake; negative with none */
     float unchecked; /* since that was last checked */
     vec3 way;        /* level, in model space: where the blow threw it */
     vec3 ground_velocity;

@@ -99,7 +99,8 @@ flinch_status flinch_world_create(const flinch_world_def *def, flinch_world **ma
         status = FAIL(error, FLINCH_OUT_OF_MEMORY, "no memory for a world");
     else if (def->physics &&
              (status = def->physics->reserve(def->physics->context, world->slot_count)) != FLINCH_OK)
-        error_write(error, status, "the physics back end has no room for %d ragdolls", world->slot_count);
+        error_write(error, status, "the physics back end cannot hold %d ragdolls: %s", world->slot_count,
+                    status == FLINCH_IN_USE ? "another world is using it" : flinch_status_name(status));
     if (status != FLINCH_OK)
         arena_free(world->memory);
     else

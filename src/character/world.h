@@ -47,6 +47,8 @@ typedef struct event_queue {
     int32_t capacity, count, published;
     int32_t owed; /* room kept for montages' closing events */
     int32_t dropped, published_dropped;
+    size_t names_used;
+    char names[2048]; /* for the events of characters whose rigs may be gone */
 } event_queue;
 
 typedef enum frame_phase {
@@ -164,6 +166,8 @@ void flinch_event_push(flinch_world *world, const flinch_event *event);
  */
 bool flinch_events_have_room(const flinch_world *world, int32_t count);
 void flinch_events_retire(flinch_world *world);
+/* Copies the names in destroyed characters' events, so that their rigs can be destroyed too. */
+void flinch_events_outlive_rigs(flinch_world *world);
 void flinch_events_publish(flinch_world *world);
 void flinch_character_enter_state(character *self, flinch_state state, double time);
 /* Its player, with the clock up to date. */
@@ -210,6 +214,8 @@ flinch_status flinch_pool_prepare(character *self);
 flinch_status flinch_pool_acquire(character *self, pool_need need, flinch_error *error);
 /* Gives up its slot, with no fade. */
 void flinch_pool_release(character *self);
+/* Gives a standing character's simulated bodies a slot, if it can have one. */
+void flinch_pool_keep_simulating(character *self);
 /* Ends a hit's weights early, with a fade that hides it. */
 void flinch_pool_drop_reaction(character *self);
 

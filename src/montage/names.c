@@ -41,7 +41,7 @@ const char *flinch_blend_curve_name(flinch_blend_curve curve) {
     return (uint32_t)curve < (uint32_t)COUNT_OF(names) ? names[curve] : NULL;
 }
 
-const char *flinch_montage_event_name(flinch_montage_event_kind kind) {
+const char *flinch_montage_event_kind_name(flinch_montage_event_kind kind) {
     static const char *const names[] = {"started",   "section",   "notify",      "notify_begin", "notify_end",
                                         "blend_out", "completed", "interrupted", "ended"};
     return (uint32_t)kind < (uint32_t)COUNT_OF(names) ? names[kind] : NULL;

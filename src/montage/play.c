@@ -84,7 +84,7 @@ static void make_way(const flinch_playback *playback, const flinch_play_def *def
 
 flinch_status flinch_player_play(const flinch_playback *playback, const flinch_play_def *def,
                                  flinch_instance *id) {
-    TRY(flinch_playback_check(playback));
+    TRY(flinch_playback_wake(playback));
     draft made;
     TRY(make_draft(playback, def, &made));
     const montage *played = montage_of(playback->set, &made.head);

@@ -51,7 +51,7 @@ static flinch_status check_question(const montage *played, flinch_montage_event_
                      kind == FLINCH_MONTAGE_NOTIFY_END;
     name_list notifies = NAMES_OF(played->def.notifies, played->def.notify_count);
     int32_t section;
-    if (!seconds || !flinch_montage_event_name(kind))
+    if (!seconds || !flinch_montage_event_kind_name(kind))
         return FAIL(error, FLINCH_BAD_ARGUMENT,
                     "a prediction needs a kind of event and a place for the result");
     if (!name)
@@ -68,7 +68,7 @@ static flinch_status check_question(const montage *played, flinch_montage_event_
     if (flinch_names_find(notifies, name) != FLINCH_NONE)
         return FAIL(error, FLINCH_UNKNOWN_NOTIFY,
                     "montage \"%.100s\": notify \"%.100s\" %s a state, so has no %s", played->def.name, name,
-                    kind == FLINCH_MONTAGE_NOTIFY ? "is" : "is not", flinch_montage_event_name(kind));
+                    kind == FLINCH_MONTAGE_NOTIFY ? "is" : "is not", flinch_montage_event_kind_name(kind));
     flinch_names_explain(notifies, "notify", name, "montage", played->def.name, FLINCH_UNKNOWN_NOTIFY, error);
     return FLINCH_UNKNOWN_NOTIFY;
 }

@@ -72,9 +72,9 @@ float flinch_player_curve(const flinch_montage_set *set, const flinch_player *pl
 
 flinch_root_motion flinch_player_take_root_motion(const flinch_montage_set *set, flinch_player *player) {
     if (!set || !player)
-        return (flinch_root_motion){{0, 0, 0}, 0};
+        return (flinch_root_motion){.yaw = 0};
     flinch_root_catch_up(set, player);
     planar sum = player->root_motion;
     player->root_motion = (planar){0, 0, 0};
-    return (flinch_root_motion){{(float)sum.x, 0, (float)sum.z}, (float)sum.yaw};
+    return (flinch_root_motion){.translation = {(float)sum.x, 0, (float)sum.z}, .yaw = (float)sum.yaw};
 }

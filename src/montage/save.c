@@ -175,7 +175,7 @@ static void resume(const flinch_playback *playback, const flinch_saved_instance 
 
 flinch_status flinch_player_load(const flinch_playback *playback, const flinch_saved_instance *saved,
                                  int32_t count) {
-    TRY(flinch_playback_check(playback));
+    TRY(flinch_playback_wake(playback));
     if (count < 0 || (count && !saved))
         return FAIL(playback->error, FLINCH_BAD_ARGUMENT, "the saved instances are missing");
     if (playback->player->seated)

@@ -69,6 +69,13 @@ flinch_status flinch_playback_check(const flinch_playback *playback) {
     return FLINCH_OK;
 }
 
+flinch_status flinch_playback_wake(const flinch_playback *playback) {
+    TRY(flinch_playback_check(playback));
+    if (playback->sink.wake && flinch_player_idle(playback->player))
+        playback->sink.wake(playback->sink.user);
+    return FLINCH_OK;
+}
+
 flinch_status flinch_playback_find(const flinch_playback *playback, flinch_instance id, instance **found) {
     TRY(flinch_playback_check(playback));
     *found = flinch_seats_find(playback->set, playback->player, id);

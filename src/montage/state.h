@@ -131,6 +131,8 @@ instance *flinch_seats_find(const flinch_montage_set *set, const flinch_player *
 instance *flinch_seats_take(const flinch_playback *playback, const draft *newcomer);
 void flinch_seats_leave(const flinch_playback *playback, instance *one);
 flinch_status flinch_playback_check(const flinch_playback *playback);
+/* The check, before anything is started. */
+flinch_status flinch_playback_wake(const flinch_playback *playback);
 flinch_status flinch_playback_find(const flinch_playback *playback, flinch_instance id, instance **found);
 
 /* plan.c: what an instance will do. */

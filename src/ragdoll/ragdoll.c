@@ -17,7 +17,7 @@ void flinch_ragdoll_seed(ragdoll *doll, const ragdoll_build *build, const flinch
         state.position = dv3_add(state.position, travel);
         doll->current[b] = state;
     }
-    doll->span = lead;
+    doll->span = max_f(lead, 0);
     doll->guide_age = 0;
     doll->awake = doll->edited = true;
     doll->limp = false;

@@ -22,7 +22,7 @@ typedef struct ragdoll {
     bool awake;
     bool edited; /* `current` has changes that the engine has not seen */
     bool held;   /* by hit-stop: the engine's bodies stand still, and `current` keeps their velocities */
-    bool limp;   /* the engine was last told: all simulated, no motors, and `drag` */
+    bool limp;   /* the engine was last told: all simulated, no motors, and `drag` on the trunk's spin */
     float drag;
     float span; /* the seconds from `previous` to `current` */
     flinch_body_state previous[FLINCH_MAX_BODIES], current[FLINCH_MAX_BODIES];

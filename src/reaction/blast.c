@@ -45,6 +45,7 @@ static bool blast_one(character *self, const flinch_blast_def *def) {
     blow.direction = v3_unit_or(v3_along(v3_unit_or(away, world->up), world->up, def->lift), world->up);
     blow.impulse = def->impulse * share;
     blow.max_tier = def->max_tier;
+    blow.tag = def->tag;
     return flinch_hit(world, self->id, &blow, NULL) == FLINCH_OK;
 }
 
@@ -53,8 +54,10 @@ flinch_status flinch_blast(flinch_world *world, const flinch_blast_def *def, int
         return FLINCH_BAD_ARGUMENT;
     TRY(check_def(def, &world->error));
     int32_t struck = 0;
+    const character *ignored = flinch_character_peek(world, def->ignore);
     for (int32_t i = 0; i < world->state.range_size; i++)
-        struck += world->characters[i] && blast_one(world->characters[i], def);
+        struck +=
+            world->characters[i] && world->characters[i] != ignored && blast_one(world->characters[i], def);
     if (count)
         *count = struck;
     return FLINCH_OK;

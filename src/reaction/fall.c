@@ -10,6 +10,7 @@
 #define LANDING_GAP 0.1f /* of the height, under the torso */
 #define LATEST_LANDING 1.0f
 #define LEANING_GAP 0.07f
+#define THAW_TIME 0.4f
 #define SUPPORT_CHECK_PERIOD 0.25f
 
 flinch_facing flinch_fall_facing(flinch_facing last, float forward_up) {
@@ -53,6 +54,16 @@ void flinch_fall_freeze(character *self) {
     (void)flinch_player_stop_all(&playback, 0);
 }
 
+void flinch_fall_thaw(character *self) {
+    character_state *state = &self->state;
+    if (state->fall.frozen) {
+        flinch_fade_begin(self, every_body(self->rig), THAW_TIME);
+        flinch_character_hold_shown(self);
+        state->fade.from_held = true;
+    }
+    state->fall.frozen = state->at_rest = state->fall.knocked = false;
+}
+
 static bool animation_has_a_say(const character *self) {
     const character_state *state = &self->state;
     if (state->dead)
@@ -74,8 +85,10 @@ static void wait_for_bodies(character *self) {
             state->earlier_age = state->fall.drive_fade = 0;
         flinch_fall_let_go(self);
         state->fall.waiting = false;
-    } else
+    } else {
         state->at_rest = true;
+        state->velocity = v3(0, 0, 0);
+    }
 }
 
 static bool has_settled(const character *self) {
@@ -96,6 +109,12 @@ void flinch_fall_advance(character *self, float dt) {
     if (fall->wants_up && fall->wait == 0 && self->state.pulled_body < 0 &&
         (fall->hurried || has_settled(self)))
         flinch_get_up_try(self);
+}
+
+bool flinch_fall_is_on_ground(const character *self) {
+    float depth = self->state.fall.support,
+          radius = slot_of(self)->build.shapes[self->rig->torso_body].radius;
+    return depth > 0 && depth < radius + LANDING_GAP * height_of(self);
 }
 
 static bool is_about_to_rise(const fall_state *fall) {
@@ -131,8 +150,8 @@ static void watch_motion(character *self, pool_slot *slot, float seconds) {
     fall->ground_velocity = ground.velocity;
     fall->calm = is_calm(self, slot) ? fall->calm + seconds : 0;
     fall->unsettled = ground.found || fall->calm > 0 ? fall->unsettled + seconds : 0;
-    bool low =
-        ground.found && ground.depth < slot->build.shapes[torso].radius + LANDING_GAP * height_of(self);
+    fall->support = ground.found ? ground.depth : -1;
+    bool low = flinch_fall_is_on_ground(self);
     bool leans =
         !low && fall->age > 0.8f * pace_of(self) && flinch_bracing_tension(self) > 0 &&
         flinch_ground_is_near(self, state_center(&slot->doll.current[torso], &slot->build.shapes[torso]),
@@ -153,7 +172,6 @@ static void watch_motion(character *self, pool_slot *slot, float seconds) {
         world->physics.sleep(world->physics.context, self->state.slot);
         slot->doll.awake = false;
     }
-    fall->support = ground.found ? ground.depth : -1;
 }
 
 /* Engines do not wake a body when a game deletes what it lay on. */
@@ -186,7 +204,7 @@ void flinch_fall_watch(character *self, float seconds) {
         }
         return;
     }
-    dvec3 pelvis = point_out(world, slot->doll.current[0].position);
+    dvec3 pelvis = slot->doll.current[0].position;
     if ((world->def.up == FLINCH_UP_Z ? pelvis.z : pelvis.y) < world->def.floor_limit)
         leave_world(self);
     else

@@ -2,7 +2,7 @@
 #include "reaction/reaction.h"
 
 #define RETRY_TIME 0.5f
-#define CLIPLESS_TIME 1.0f
+#define CLIPLESS_TIME 1.3f
 #define SHORTEST_FADE 0.05f
 #define DETOUR_SHARE 0.4f /* of the get-up: the way round an obstacle is made while the body is still low */
 #define CLIMB_SPEED 10.0f
@@ -25,8 +25,9 @@ static void report_blocked(character *self, dvec3 where) {
 static void report_rising(character *self, flinch_facing facing) {
     flinch_event event = flinch_event_make(self->world, self, FLINCH_EVENT_GET_UP);
     event.as.get_up =
-        (flinch_get_up_event){facing == FLINCH_FACING_DOWN ? facing : FLINCH_FACING_UP, self->state.heading,
-                              point_out(self->world, self->state.position)};
+        (flinch_get_up_event){.facing = facing == FLINCH_FACING_DOWN ? facing : FLINCH_FACING_UP,
+                              .heading = self->state.heading,
+                              .position = point_out(self->world, self->state.position)};
     flinch_event_push(self->world, &event);
     flinch_character_enter_state(self, FLINCH_STATE_GETTING_UP, event.time);
 }

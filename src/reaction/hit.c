@@ -91,13 +91,20 @@ static flinch_tier choose_tier(character *self, const blow *hit) {
     double clock = flinch_character_now(self) - state->lag;
     float kept =
         tuning->wear_off > 0 ? expf(-(float)fmax(clock - state->load_clock, 0) / tuning->wear_off) : 0;
-    state->load = state->load * kept + hit->speed;
+    float before = state->load * kept, total = before + hit->speed;
+    /* A blow that armour has capped, or that only dents, must not make the next tap a knock-down. */
+    float most = !hit->def->animation && !hit->def->physics ? 0
+                 : hit->def->max_tier == FLINCH_TIER_FLINCH ? tuning->stagger_speed / 2
+                 : hit->def->max_tier == FLINCH_TIER_STAGGER
+                     ? (tuning->stagger_speed + tuning->knock_down_speed) / 2
+                     : INFINITY;
+    state->load = min_f(total, max_f(before, most));
     state->load_clock = clock;
     if (hit->def->tier != FLINCH_TIER_NONE)
         return hit->def->tier;
-    flinch_tier tier = state->load >= tuning->knock_down_speed ? FLINCH_TIER_KNOCK_DOWN
-                       : state->load >= tuning->stagger_speed  ? FLINCH_TIER_STAGGER
-                                                               : FLINCH_TIER_FLINCH;
+    flinch_tier tier = total >= tuning->knock_down_speed ? FLINCH_TIER_KNOCK_DOWN
+                       : total >= tuning->stagger_speed  ? FLINCH_TIER_STAGGER
+                                                         : FLINCH_TIER_FLINCH;
     tier = tier > hit->def->max_tier ? hit->def->max_tier : tier;
     return tier == FLINCH_TIER_STAGGER && state->state == FLINCH_STATE_GETTING_UP ? FLINCH_TIER_FLINCH : tier;
 }
@@ -239,7 +246,7 @@ static bool strike_fallen(character *self, const blow *hit) {
     if (!simulating_slot(self) || fall->waiting)
         return false;
     fall->calm = fall->unsettled = 0;
-    fall->blocked = false;
+    fall->blocked = fall->hurried = false;
     push(self, hit, hit->body, TOP_SPEED);
     return true;
 }
@@ -288,7 +295,13 @@ flinch_status flinch_hit(flinch_world *world, flinch_character_id id, const flin
         .point = point_out(world, point_to_physics(&root, hit.at.point)),
         .normal = v3_unit_or(vector_to_physics(&root, hit.at.normal), world->up)};
     flinch_event event = flinch_event_make(world, self, FLINCH_EVENT_HIT);
-    event.as.hit = (flinch_hit_event){made.tier, made.joint, made.point};
+    event.as.hit = (flinch_hit_event){.tier = made.tier,
+                                      .joint = made.joint,
+                                      .point = made.point,
+                                      .direction = v3_unit_or(def->direction, MODEL_UP),
+                                      .impulse = def->impulse,
+                                      .tag = def->tag,
+                                      .region = made.region};
     flinch_event_push(world, &event);
     made.dented = def->dent && self->state.wants_dents && dent(self, &hit);
     react(self, &hit, &made);

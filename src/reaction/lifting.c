@@ -64,10 +64,10 @@ void flinch_lifting_apply(const character *self, const body_pose *clip, body_pos
     for (int32_t b = 1; b < rig->info.body_count; b++)
         if (!has_body(rig->bodies[b].below, rig->torso_body) && !has_body(raised, b))
             swing_up(&lift, b);
-    /* An elbow or a knee that has nowhere to swing to bears the body. */
+    /* Whatever has nowhere to swing to, such as an elbow under the chest or a horse's leg, bears the body. */
     float borne = 0;
     for (int32_t b = 1; b < rig->info.body_count; b++)
-        if (has_body(raised, b))
-            borne = max_f(borne, capsule_depth(&lift, rig->bodies[b].shape.parent));
+        if (!has_body(raised, b))
+            borne = max_f(borne, capsule_depth(&lift, b));
     flinch_body_shift(rig, pose, 0, v3(0, borne, 0));
 }

@@ -39,7 +39,11 @@ void flinch_fall_begin(character *self);
 void flinch_fall_let_go(character *self);
 /* From now on the pose under the ragdoll stands still. */
 void flinch_fall_freeze(character *self);
+/* Gives the animation a say again, fading from the pose as it lies. */
+void flinch_fall_thaw(character *self);
 void flinch_fall_advance(character *self, float dt);
+/* Whether its torso was on the ground at the last tick. */
+bool flinch_fall_is_on_ground(const character *self);
 /* After a tick: landing, settling, sleep, and the world's floor. */
 void flinch_fall_watch(character *self, float seconds);
 /* Which way up a torso lies whose forward axis has this much of up in it, given the last answer. */

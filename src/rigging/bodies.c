@@ -46,6 +46,11 @@ static flinch_status place_body(body_plan *plan, int32_t b, flinch_error *error)
     for (int32_t above = b; above != FLINCH_NONE; above = bodies[above].shape.parent)
         bodies[above].below |= 1u << b;
     body->pin = plan->given[b] ? plan->given[b]->pin : FLINCH_PIN_NONE;
+    if (body->pin == FLINCH_PIN_SIMULATED && body->shape.parent == FLINCH_NONE)
+        return FAIL(
+            error, FLINCH_BAD_ARGUMENT,
+            "body \"%s\": the root body cannot be pinned as simulated, or the character could never stand",
+            body_name(plan, b));
     plan->bones[b] = find_bone(plan, b);
     return FLINCH_OK;
 }

@@ -155,7 +155,7 @@ static void check_predictions(const stage *on, stage *future) {
         if (info.phase == FLINCH_INSTANCE_ACTIVE)
             check_near(info.timing.blend_out_in,
                        seen_after(future, now, ids[n], FLINCH_MONTAGE_BLEND_OUT, NULL), TOLERANCE);
-        for (flinch_montage_event_kind kind = 0; flinch_montage_event_name(kind); kind++)
+        for (flinch_montage_event_kind kind = 0; flinch_montage_event_kind_name(kind); kind++)
             check_prediction(on, future, ids[n], kind, NULL);
         for (int i = 0; i < SECTIONS; i++) {
             check_prediction(on, future, ids[n], FLINCH_MONTAGE_SECTION, names[i]);
@@ -239,7 +239,7 @@ TEST(predictions_made_before_playing_hold) {
         stage_run(on, random_between(&draw, 0, 86400), 86400);
         check_ok(flinch_player_play(&on->playback, &play, NULL));
         stage_run(on, on->events[0].time + 20, random_between(&draw, 0.01f, 1));
-        for (flinch_montage_event_kind kind = 0; flinch_montage_event_name(kind); kind++)
+        for (flinch_montage_event_kind kind = 0; flinch_montage_event_kind_name(kind); kind++)
             check_forecast(on, &play, kind, NULL);
         for (int i = 0; i < SECTIONS; i++) {
             check_forecast(on, &play, FLINCH_MONTAGE_SECTION, names[i]);

@@ -74,7 +74,7 @@ void stage_expect(stage *on, const char *wanted) {
         const flinch_montage_event *event = &on->events[i];
         size_t used = strlen(got);
         (void)snprintf(got + used, sizeof got - used, "%s%s%s%s@%.6g", i ? " " : "",
-                       flinch_montage_event_name(event->kind), event->name ? ":" : "",
+                       flinch_montage_event_kind_name(event->kind), event->name ? ":" : "",
                        event->name ? event->name : "", event->time);
     }
     check(strcmp(got, wanted) == 0, "got:    %s\nwanted: %s", got, wanted);

@@ -42,7 +42,7 @@ stage_def stage_at(place where) {
     def.profile = combo_profile();
     def.world.up = where.up;
     def.world.units_per_meter = where.units_per_meter;
-    def.world.floor_limit = -20 * where.units_per_meter;
+    def.world.floor_limit = -20;
     def.engine.gravity = direction_at(where, def.engine.gravity);
     def.engine.ground_normal = direction_at(where, def.engine.ground_normal);
     def.engine.origin = def.engine.ground_point = turned(where, where.origin);

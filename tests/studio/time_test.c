@@ -10,7 +10,7 @@ static flinch_body_info body_of(const studio *self, const char *joint) {
     const runner *run = studio_take(self)->run;
     flinch_body_info info;
     int32_t body = flinch_rig_joint_body(studio_rig(self), flinch_rig_find_joint(studio_rig(self), joint));
-    check_ok(flinch_ragdoll_query(runner_world(run), runner_character(run, 0), body, &info));
+    check_ok(flinch_ragdoll_query_body(runner_world(run), runner_character(run, 0), body, &info));
     return info;
 }
 

@@ -42,5 +42,5 @@ static void counted_release(void *user, void *memory) {
 }
 
 flinch_allocator counting(counting_allocator *counts) {
-    return (flinch_allocator){counted_allocate, counted_release, counts};
+    return (flinch_allocator){.allocate = counted_allocate, .release = counted_release, .user = counts};
 }

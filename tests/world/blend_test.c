@@ -35,7 +35,7 @@ static float fastest_body(const stage *on) {
     float fastest = 0;
     for (int32_t b = 0; b < flinch_rig_data(on->rig)->body_count; b++) {
         flinch_body_info body;
-        check_ok(flinch_ragdoll_query(on->world, on->actor, b, &body));
+        check_ok(flinch_ragdoll_query_body(on->world, on->actor, b, &body));
         check(v3_finite(body.velocity), "body %d's velocity is not finite", b);
         fastest = max_f(fastest, v3_length(body.velocity));
     }

@@ -176,14 +176,20 @@ TEST(it_does_not_stand_up_through_the_walls_of_a_pen) {
     stage_close(on);
 }
 
-static void check_feet_meet_the_ground(stage *on, float tolerance) {
+static void check_feet_meet_the_ground(stage *on) {
     static const flinch_role feet[] = {FLINCH_ROLE_FOOT_L, FLINCH_ROLE_FOOT_R};
     float ankle = place_of(on, FLINCH_ROLE_FOOT_L).y - (float)info_of(on, on->actor).root.position.y;
     strike(on, FLINCH_ROLE_CHEST, BACKWARD, 3);
     stage_run_until(on, FLINCH_STATE_GETTING_UP, 8);
     stage_run_until(on, FLINCH_STATE_ANIMATED, 5);
-    for (int i = 0; i < 2; i++)
-        check_near(place_of(on, feet[i]).y - ground_under(on, place_of(on, feet[i])), ankle, tolerance);
+    /* On a stair's edge the heel may be over one step and the toes on the next. */
+    vec3 to_toes = quat_rotate(quat_about(v3(0, 1, 0), info_of(on, on->actor).root.heading), v3(0, 0, 0.12f));
+    for (int i = 0; i < 2; i++) {
+        vec3 heel = place_of(on, feet[i]);
+        check_below(min_f(fabsf(heel.y - ankle - ground_under(on, heel)),
+                          fabsf(heel.y - ankle - ground_under(on, v3_add(heel, to_toes)))),
+                    0.04f);
+    }
     vec3 root = to_floats(info_of(on, on->actor).root.position);
     check_near(root.y, ground_under(on, root), 0.01);
     assert_true(capsule_is_clear(on));
@@ -194,7 +200,7 @@ TEST(it_gets_up_on_a_slope) {
         stage_def def = default_stage();
         def.engine.ground_normal = quat_rotate(quat_about(v3(0, 1, 0), (float)i * PI_F / 2), v3(0, 1, 0.36f));
         stage *on = stage_open(&def);
-        check_feet_meet_the_ground(on, 0.04f);
+        check_feet_meet_the_ground(on);
         stage_close(on);
     }
 }
@@ -206,7 +212,7 @@ TEST(it_gets_up_on_stairs) {
     for (int i = 0; i < 20; i++)
         stage_add_box(on, v3(0, STAIR_RISE * (19.5f - (float)i), 4.7f - STAIR_RUN * (float)i),
                       v3(10, STAIR_RISE, 10));
-    check_feet_meet_the_ground(on, STAIR_RISE);
+    check_feet_meet_the_ground(on);
     check_below(info_of(on, on->actor).root.position.y, 19.5 * STAIR_RISE);
     stage_close(on);
 }

@@ -55,6 +55,18 @@ TEST(hits_add_up_and_wear_off) {
     }
 }
 
+TEST(a_capped_or_dent_only_hit_does_not_make_the_next_tap_heavy) {
+    for (int capped = 0; capped < 2; capped++) {
+        stage *on = stage_open(NULL);
+        flinch_hit_def blow = blow_to(on, FLINCH_ROLE_CHEST, BACKWARD, 4);
+        blow.animation = blow.physics = capped;
+        blow.max_tier = capped ? FLINCH_TIER_FLINCH : FLINCH_TIER_KNOCK_DOWN;
+        land(on, &blow);
+        assert_int_equal(strike(on, FLINCH_ROLE_CHEST, BACKWARD, 0.1f).tier, FLINCH_TIER_FLINCH);
+        stage_close(on);
+    }
+}
+
 TEST(a_flinch_is_chosen_by_side_and_height) {
     static const struct {
         flinch_role role;
@@ -190,10 +202,14 @@ TEST(a_blast_throws_those_in_reach_and_not_the_sheltered) {
     blast.center = dv3(0, 0.5, 1);
     blast.radius = 6;
     blast.impulse = 400;
+    blast.tag = 77;
+    blast.ignore = stage_add_character(on, v3(-1, 0, 1), 0);
     int32_t count = 0;
     check_ok(flinch_blast(on->world, &blast, &count));
     stage_run(on, 0.3);
     assert_int_equal(count, 2);
+    assert_int_equal(last_event(on, FLINCH_EVENT_HIT)->as.hit.tag, 77);
+    check_near(last_event(on, FLINCH_EVENT_HIT)->as.hit.impulse, 400 * (1 - 5.65 / 6), 4);
     check_below(mean_velocity(on).z, -1.5f);
     assert_true(info_of(on, edge).has_bodies && info_of(on, edge).movement);
     check_standing(on, far);
@@ -248,6 +264,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tier_follows_impulse_per_kilogram_at_any_scale),
         cmocka_unit_test(hits_add_up_and_wear_off),
+        cmocka_unit_test(a_capped_or_dent_only_hit_does_not_make_the_next_tap_heavy),
         cmocka_unit_test(a_flinch_is_chosen_by_side_and_height),
         cmocka_unit_test(a_stagger_steps_away_from_the_blow),
         cmocka_unit_test(a_flinch_spares_an_attack_and_a_stagger_does_not),

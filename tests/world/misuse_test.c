@@ -43,6 +43,8 @@ TEST(a_bad_ragdoll_command_is_refused_by_name) {
                   FLINCH_UNKNOWN_JOINT, "999");
     check_refused(on, flinch_character_set_root(world, on->actor, &(flinch_root){.heading = NAN}),
                   FLINCH_NOT_FINITE, "heading");
+    check_refused(on, flinch_character_set_root(world, on->actor, &(flinch_root){.reserved = {1}}),
+                  FLINCH_BAD_ARGUMENT, "reserved");
     check_refused(on, flinch_ragdoll_pull(world, on->actor, 1, dv3((double)NAN, 0, 0)), FLINCH_NOT_FINITE,
                   "target");
     check_standing(on, on->actor);
@@ -230,6 +232,86 @@ TEST(a_character_can_be_destroyed_as_it_gets_up) {
     stage_close(on);
 }
 
+TEST(events_outlive_the_rig_of_a_destroyed_character) {
+    flinch_profile profile = flinch_default_profile();
+    stage_def def = default_stage();
+    def.profile = &profile;
+    stage *on = stage_open(&def);
+    strike(on, FLINCH_ROLE_CHEST, BACKWARD, 1);
+    const char *in_rig = flinch_montage_data(flinch_rig_montages(on->rig),
+                                             flinch_rig_find_montage(on->rig, "flinch_stagger_front"))
+                             ->sections[0]
+                             .name;
+    check_ok(flinch_character_destroy(on->world, on->actor));
+    stage_step(on, FRAME);
+    const flinch_montage_event *section = &on->events[2].as.montage;
+    assert_int_equal(section->kind, FLINCH_MONTAGE_SECTION);
+    assert_ptr_not_equal(section->name, in_rig);
+    check_ok(flinch_rig_destroy(on->rig));
+    on->owns_rig = false;
+    assert_string_equal(section->name, "default");
+    stage_close(on);
+}
+
+TEST(a_playback_can_be_kept_across_idle_frames) {
+    stage *on = stage_open(NULL);
+    flinch_playback playback;
+    check_ok(flinch_character_playback(on->world, on->actor, &playback));
+    stage_run(on, 2);
+    flinch_play_def play = flinch_default_play_def(flinch_rig_find_montage(on->rig, "flinch_front_high"));
+    check_ok(flinch_player_play(&playback, &play, NULL));
+    stage_run(on, 1);
+    check_near(on->events[0].time, 2, 1e-9);
+    check_near(last_event(on, FLINCH_EVENT_MONTAGE)->time, 2 + on->events[0].as.montage.timing.ends_in, 1e-9);
+    stage_close(on);
+}
+
+TEST(a_time_scale_of_zero_holds_bodies_through_a_games_own_ticks) {
+    stage *on = stage_open(NULL), *plain = stage_open(NULL);
+    strike(on, FLINCH_ROLE_CHEST, BACKWARD, 3);
+    strike(plain, FLINCH_ROLE_CHEST, BACKWARD, 3);
+    check_ok(flinch_world_set_time_scale(on->world, 0));
+    for (int frame = 0; frame < 20; frame++) {
+        check_ok(flinch_world_before_physics(on->world, FRAME));
+        check_ok(flinch_world_begin_tick(on->world, FRAME));
+        check_ok(on->physics.step(on->physics.context, (float)FRAME));
+        check_ok(flinch_world_end_tick(on->world));
+        check_ok(flinch_world_after_physics(on->world));
+    }
+    check_ok(flinch_world_set_time_scale(on->world, 1));
+    stage_run(on, 0.1);
+    stage_run(plain, 0.1);
+    check_below(v3_distance(place_of(on, FLINCH_ROLE_PELVIS), place_of(plain, FLINCH_ROLE_PELVIS)), 0.01f);
+    stage_close(on);
+    stage_close(plain);
+}
+
+TEST(a_back_end_serves_one_world_at_a_time) {
+    stage *on = stage_open(NULL);
+    flinch_world_def def = flinch_default_world_def();
+    def.physics = &on->physics;
+    flinch_world *second = NULL;
+    flinch_error error;
+    check_status(flinch_world_create(&def, &second, &error), FLINCH_IN_USE);
+    check_mentions(error.message, "another world");
+    assert_false(strike(on, FLINCH_ROLE_CHEST, BACKWARD, 3).no_bodies);
+    stage_close(on);
+}
+
+TEST(the_floor_limit_is_in_metres_in_any_world) {
+    stage_def def = default_stage();
+    def.world.up = FLINCH_UP_Z;
+    def.world.units_per_meter = 100;
+    def.engine = flinch_default_engine_def_for(FLINCH_UP_Z);
+    def.engine.ground_point.z = -15;
+    def.character.position.z = -1500;
+    stage *on = stage_open(&def);
+    strike(on, FLINCH_ROLE_CHEST, v3(0, 1, 0), 3);
+    stage_run_until(on, FLINCH_STATE_ANIMATED, 9);
+    check_near(info_of(on, on->actor).root.position.z, -1500, 1);
+    stage_close(on);
+}
+
 TEST(an_engine_out_of_bodies_is_an_error) {
     stage_def def = default_stage();
     def.engine.max_bodies = flinch_rig_data(plain_rig())->body_count + 1;
@@ -269,6 +351,11 @@ int main(void) {
         cmocka_unit_test(mirrored_and_slightly_uneven_characters_get_up),
         cmocka_unit_test(a_character_can_be_destroyed_in_a_callback),
         cmocka_unit_test(a_character_can_be_destroyed_as_it_gets_up),
+        cmocka_unit_test(events_outlive_the_rig_of_a_destroyed_character),
+        cmocka_unit_test(a_playback_can_be_kept_across_idle_frames),
+        cmocka_unit_test(a_time_scale_of_zero_holds_bodies_through_a_games_own_ticks),
+        cmocka_unit_test(a_back_end_serves_one_world_at_a_time),
+        cmocka_unit_test(the_floor_limit_is_in_metres_in_any_world),
         cmocka_unit_test(an_engine_out_of_bodies_is_an_error),
         cmocka_unit_test(a_full_contact_buffer_is_an_event),
     };

@@ -161,8 +161,8 @@ int32_t joint_of(const stage *on, flinch_role role) {
 
 flinch_body_info body_at(const stage *on, flinch_role role) {
     flinch_body_info info;
-    check_ok(flinch_ragdoll_query(on->world, on->actor, flinch_rig_joint_body(on->rig, joint_of(on, role)),
-                                  &info));
+    check_ok(flinch_ragdoll_query_body(on->world, on->actor,
+                                       flinch_rig_joint_body(on->rig, joint_of(on, role)), &info));
     return info;
 }
 
@@ -200,7 +200,7 @@ vec3 mean_velocity(const stage *on) {
     vec3 mean = v3(0, 0, 0);
     for (int32_t b = 0; b < rig->body_count; b++) {
         flinch_body_info body;
-        check_ok(flinch_ragdoll_query(on->world, on->actor, b, &body));
+        check_ok(flinch_ragdoll_query_body(on->world, on->actor, b, &body));
         mean = v3_along(mean, body.velocity, flinch_rig_body(on->rig, b)->mass / rig->mass);
     }
     return mean;
@@ -242,7 +242,7 @@ void check_standing(const stage *on, flinch_character_id id) {
           "it is %s, with%s bodies", flinch_state_name(info.state), info.has_bodies ? "" : " no");
     for (int32_t b = 0; b < flinch_rig_data(on->rig)->body_count; b++) {
         flinch_body_info body;
-        check_ok(flinch_ragdoll_query(on->world, id, b, &body));
+        check_ok(flinch_ragdoll_query_body(on->world, id, b, &body));
         check(body.weight == 0 && !body.simulated, "body %d keeps a weight of %g", b, (double)body.weight);
     }
     if (flinch_rig_data(on->rig)->humanoid)

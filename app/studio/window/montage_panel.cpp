@@ -126,7 +126,7 @@ void length_card(const char *title, double seconds, ImU32 tint, float width, con
 void lengths(const Window &w) {
     flinch_timing timing;
     if (!planned_timing(w, &timing))
-        timing = {draft_length(&w.montage.draft), NAN, NAN, NAN};
+        timing = {draft_length(&w.montage.draft), NAN, NAN, NAN, {}};
     float width = share(3);
     length_card("Length", timing.length, color::text, width, "As authored: the sum of its segments");
     ImGui::SameLine();

@@ -51,7 +51,7 @@ void paint_shown_weight(float weight) {
 
 void body_controls(Window &w, int32_t body) {
     flinch_body_info info = {};
-    (void)flinch_ragdoll_query(runner_world(w.run()), w.subject(), body, &info);
+    (void)flinch_ragdoll_query_body(runner_world(w.run()), w.subject(), body, &info);
     body_setting wanted = {info.simulated && info.target_weight > 0, info.target_weight, info.drive.strength};
     ImGui::TableNextColumn();
     bool changed = ImGui::Checkbox("##simulate", &wanted.simulated);

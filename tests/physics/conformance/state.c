@@ -143,6 +143,8 @@ TEST(damaged_state_is_refused_and_changes_nothing) {
     unsigned char *after = saved(&physics, &size_after);
     assert_int_equal(size_before, size_after);
     assert_memory_equal(before, after, size_after);
+    check_status(physics.reserve(physics.context, DUMMY_SLOTS), FLINCH_IN_USE);
+    check_ok(physics.reserve(physics.context, 0));
     check_ok(physics.reserve(physics.context, DUMMY_SLOTS));
     check_status(physics.restore(physics.context, bytes, size), FLINCH_BAD_SNAPSHOT);
     free(bytes);
