@@ -71,12 +71,12 @@ static bool hides_target(const mat3x4 *box, const camera *view) {
     return enter < leave;
 }
 
-static void face_draw(const renderer *self, const mat3x4 *box, int axis, float side, vec3 eye,
+static void face_draw(const renderer *self, const mat3x4 *box, int axis, float side, vec3 eye, float shade,
                       uint32_t alpha) {
     vec3 out = v3_scale(mat_column(box, axis), side), center = v3_add(mat_origin(box), out);
     if (v3_dot(out, v3_sub(eye, center)) <= 0)
         return;
-    float light = 0.78f + 0.3f * v3_dot(v3_unit_or(out, out), v3(-0.15f, 0.85f, 0.3f));
+    float light = shade + 0.3f * v3_dot(v3_unit_or(out, out), v3(-0.15f, 0.85f, 0.3f));
     uint32_t color =
         (uint32_t)(112 * light) << 24 | (uint32_t)(122 * light) << 16 | (uint32_t)(140 * light) << 8 | alpha;
     vertex corners[4];
@@ -91,9 +91,10 @@ void boxes_draw(const renderer *self, const render_scene *scene, bool see_throug
     vec3 eye = dv3_sub(camera_eye(&scene->camera), scene->camera.target);
     for (int32_t i = 0; i < scene->box_count; i++) {
         mat3x4 box = box_matrix(&scene->boxes[i], &scene->camera);
+        float shade = i % 2 ? 0.7f : 0.78f; /* so that steps show from above */
         if (hides_target(&box, &scene->camera) == see_through)
             for (int face = 0; face < 6; face++)
-                face_draw(self, &box, face / 2, face & 1 ? 1 : -1, eye, see_through ? 80 : 255);
+                face_draw(self, &box, face / 2, face & 1 ? 1 : -1, eye, shade, see_through ? 80 : 255);
     }
 }
 

@@ -3,6 +3,9 @@
 #include "base/maths.h"
 #include "record/scene_view.h"
 
+/* Scenery reaches further on the side that the camera looks toward. */
+#define WIDTH 4.5f
+#define ASIDE (-1.4f)
 #define STEP_COUNT 8
 #define STEP_RISE 0.17f
 #define STEP_TREAD 0.3f
@@ -10,9 +13,19 @@
 #define CROWD_SIZE 7
 #define CROWD_SPACING 1.1f
 
+static const struct {
+    const char *name;
+    stage_view view;
+} stages[STAGE_COUNT] = {{"Flat", {32, 10, 1}},    {"Stairs", {48, 28, 1.6f}},     {"Slope", {55, 16, 1.6f}},
+                         {"Wall", {32, 10, 1.2f}}, {"Low ceiling", {32, 5, 1.2f}}, {"Crowd", {20, 14, 1}},
+                         {"Scene", {32, 10, 1}}};
+
 const char *stage_name(stage_kind kind) {
-    static const char *const names[] = {"Flat", "Stairs", "Slope", "Wall", "Low ceiling", "Crowd", "Scene"};
-    return names[kind];
+    return stages[kind].name;
+}
+
+stage_view stage_view_of(stage_kind kind) {
+    return stages[kind].view;
 }
 
 /* Stages are laid out for a person of 1.8 m who faces +Z. */
@@ -37,11 +50,11 @@ static void add_box(stage *self, vec3 center, vec3 size, float tilt) {
 
 static void build_stairs(stage *self) {
     float top = STEP_COUNT * STEP_RISE;
-    add_box(self, v3(0, top / 2, 0.45f), v3(2.4f, top, 1.7f), 0);
+    add_box(self, v3(ASIDE, top / 2, 0.15f), v3(WIDTH, top, 0.9f), 0);
     for (int step = 1; step < STEP_COUNT; step++) {
         float height = top - (float)step * STEP_RISE;
-        add_box(self, v3(0, height / 2, -0.4f - STEP_TREAD * ((float)step - 0.5f)),
-                v3(2.4f, height, STEP_TREAD), 0);
+        add_box(self, v3(ASIDE, height / 2, -0.3f - STEP_TREAD * ((float)step - 0.5f)),
+                v3(WIDTH, height, STEP_TREAD), 0);
     }
     self->characters[0].position = place(self, v3(0, top, 0));
 }
@@ -50,17 +63,20 @@ static void build_slope(stage *self) {
     float tilt = radians(SLOPE_DEGREES), below = 3.5f, above = 1.5f, thickness = 0.3f;
     vec3 uphill = v3(0, sinf(tilt), cosf(tilt)), normal = v3(0, cosf(tilt), -sinf(tilt));
     vec3 feet = v3(0, below * sinf(tilt), 0);
-    add_box(self, v3_along(v3_along(feet, uphill, (above - below) / 2), normal, -thickness / 2),
-            v3(3, thickness, above + below), -tilt);
+    add_box(self,
+            v3_along(v3_along(v3(ASIDE, feet.y, 0), uphill, (above - below) / 2), normal, -thickness / 2),
+            v3(WIDTH, thickness, above + below), -tilt);
     self->characters[0].position = place(self, feet);
 }
 
 /* A shelf to be knocked under. */
 static void build_ceiling(stage *self) {
-    add_box(self, v3(0, 1.3f, -1.9f), v3(3, 0.1f, 2.6f), 0);
+    add_box(self, v3(ASIDE, 1.45f, -1.8f), v3(WIDTH, 0.1f, 2.6f), 0);
     for (int corner = 0; corner < 4; corner++)
-        add_box(self, v3(corner & 1 ? 1.45f : -1.45f, 0.625f, corner & 2 ? -0.65f : -3.15f),
-                v3(0.1f, 1.25f, 0.1f), 0);
+        add_box(
+            self,
+            v3(ASIDE + (WIDTH / 2 - 0.05f) * (corner & 1 ? 1.0f : -1.0f), 0.7f, corner & 2 ? -0.55f : -3.05f),
+            v3(0.1f, 1.4f, 0.1f), 0);
 }
 
 static void build_crowd(stage *self) {

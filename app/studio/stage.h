@@ -30,6 +30,13 @@ typedef struct stage {
     flinch_box boxes[STAGE_MAX_BOXES];
 } stage;
 
+/* How a stage is best seen. A click pushes away from the camera, so it must see where that leads. */
+typedef struct stage_view {
+    float yaw, pitch; /* in degrees, from the character's front */
+    float room;       /* how much wider than the character alone needs */
+} stage_view;
+
+stage_view stage_view_of(stage_kind kind);
 const char *stage_name(stage_kind kind);
 /* Sized to the source's subject, with whatever it may fall on behind it. */
 void stage_set(stage *self, const source *from, stage_kind kind);

@@ -15,7 +15,9 @@ static const scene_character *subject_of(const studio *shown) {
 static camera_subject outline_of(const viewport *self, const studio *shown) {
     int32_t framed =
         shown->set.kind == STAGE_CROWD || shown->set.kind == STAGE_SCENE ? FLINCH_NONE : shown->set.subject;
-    return scene_view_subject(self->looks, studio_take(shown)->run, framed);
+    camera_subject outline = scene_view_subject(self->looks, studio_take(shown)->run, framed);
+    outline.least_radius *= stage_view_of(shown->set.kind).room;
+    return outline;
 }
 
 void viewport_free(viewport *self) {
@@ -56,7 +58,8 @@ static void change_set(viewport *self, studio *shown) {
                       &error) ||
         same_view)
         return;
-    viewport_look_from(self, shown, radians(32), radians(10));
+    stage_view usual = stage_view_of(shown->set.kind);
+    viewport_look_from(self, shown, radians(usual.yaw), radians(usual.pitch));
     viewport_frame_all(self, shown);
     self->dolly = (camera_dolly){.now = self->goal};
 }

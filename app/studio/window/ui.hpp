@@ -72,7 +72,8 @@ struct Window {
     Box view_box = {};
     float strength = 0.6f; /* 0 to 3: a third of the way for each tier */
     unsigned overlays = 0;
-    float scale = 0; /* 0 follows the display */
+    float scale = 0;      /* 0 follows the display */
+    bool has_hit = false; /* the first screen's advice has been followed */
     bool quit = false;
 
     Tab tab = Tab::dents;

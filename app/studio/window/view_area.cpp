@@ -122,21 +122,27 @@ void paint_ticker(const Window &w) {
         if ((entry->kind == LOG_MONTAGE && w.tab != Tab::montages) || strcmp(entry->said.message, below) == 0)
             continue;
         below = entry->said.message;
-        paint_text(at, faded(log_color(entry->kind), static_cast<float>(left)),
-                   fitted(entry->said.message, width));
-        at.y -= em(1.25f);
+        std::string words = fitted(entry->said.message, width);
+        ImGui::GetWindowDrawList()->AddRectFilled(
+            at - ImVec2(em(0.4f), em(0.1f)),
+            at + ImGui::CalcTextSize(words.c_str()) + ImVec2(em(0.4f), em(0.1f)),
+            faded(color::well, std::min(static_cast<float>(left), 1.0f) * 0.7f), em(0.2f));
+        paint_text(at, faded(log_color(entry->kind), static_cast<float>(left)), words);
+        at.y -= em(1.35f);
         painted++;
     }
 }
 
 void paint_invitation(const Window &w) {
-    ImVec2 at = {w.view_box.high.x - em(1.2f), w.view_box.low.y + em()};
-    paint_label(at, "Click the character to hit it", color::amber, 1);
-    at.y += em(0.7f);
-    for (const char *line : {"Drag a limb to pull it", "Drag elsewhere to orbit, Shift to pan",
-                             "Drop a model here to open it"}) {
+    static const char *const lines[] = {"Click the character to hit it", "Drag a limb to pull it",
+                                        "Drag beside it to orbit", "Drop a model here to open it"};
+    ImVec2 corner = {w.view_box.high.x - em(0.7f), w.view_box.low.y + em(0.7f)},
+           at = corner + ImVec2(-em(14.3f), em(0.6f));
+    ImGui::GetWindowDrawList()->AddRectFilled({at.x - em(0.8f), corner.y}, corner + ImVec2(0, em(6.3f)),
+                                              faded(color::well, 0.85f), em(0.3f));
+    for (const char *line : lines) {
+        paint_text(at, line == lines[0] ? color::amber : color::dim, line);
         at.y += em(1.3f);
-        paint_text(at, color::dim, line, 1);
     }
 }
 
@@ -165,6 +171,7 @@ bool banner(const Window &w, const char *title, const char *message, bool dismis
 void view_area(Window &w) {
     studio *core = w.core;
     ImGui::PushClipRect(w.view_box.low, w.view_box.high, false);
+    w.has_hit |= history_last_hit(&core->past) != nullptr;
     take_pointer(w);
     paint_target(w, ImGui::IsItemHovered());
     paint_chosen_body(w);
@@ -176,7 +183,7 @@ void view_area(Window &w) {
     } else if (core->invalid.status != FLINCH_OK) {
         banner(w, "This profile makes no rig, so the last good one plays on. Mend it, or undo.",
                core->invalid.message, false);
-    } else if (!history_last_hit(&core->past)) {
+    } else if (!w.has_hit) {
         paint_invitation(w);
     }
     ImGui::PopClipRect();
