@@ -1,6 +1,7 @@
 # Each goal installs what it lacks (scripts/setup) and then runs CMake. See docs/building.md.
 BUILD ?= build
 CMAKE_FLAGS ?=
+CTEST_FLAGS ?=
 export CMAKE_GENERATOR ?= Ninja
 
 .PHONY: all demo test studio package docs abi clean
@@ -27,7 +28,7 @@ demo studio:
 test:
 	$(call configure,test)
 	cmake --build $(BUILD)
-	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(nproc)
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(nproc) $(CTEST_FLAGS)
 
 package: all
 	cd $(BUILD) && cpack
