@@ -91,6 +91,7 @@ private:
 
     Layers layers;
     PhysicsSystem system;
+    static constexpr int32_t least_contacts = 4; // with fewer, Jolt writes past its cache
     const uint max_contacts;
     TempAllocatorImplWithMallocFallback scratch; // the plain one aborts when full
     JobSystemSingleThreaded jobs{cMaxPhysicsJobs};
@@ -100,7 +101,7 @@ private:
 };
 
 Engine::Engine(const flinch_engine_def &def)
-    : max_contacts(uint(def.max_contacts ? def.max_contacts : 4 * def.max_bodies)),
+    : max_contacts(uint(def.max_contacts ? max_i(def.max_contacts, least_contacts) : 4 * def.max_bodies)),
       scratch((1u << 20) + 1024 * max_contacts + 256 * uint(def.max_bodies)),
       boxes(size_t(def.max_boxes), box_entry{}), friction(def.friction) {
     max_slots = min_i(def.max_bodies, max_slots);
