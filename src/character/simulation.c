@@ -132,9 +132,9 @@ static muscle muscle_of(const character *self, const ragdoll *doll, int32_t body
 }
 
 /* Fills in the motors, and says whether any is on. */
-static bool order_motors(const character *self, const pool_slot *slot, flinch_body_control *controls) {
+static bool order_motors(const character *self, const pool_slot *slot, flinch_body_control *controls,
+                         int32_t count) {
     muscle muscles[FLINCH_MAX_BODIES];
-    int32_t count = slot->build.body_count;
     for (int32_t b = 0; b < count; b++)
         muscles[b] = muscle_of(self, &slot->doll, b);
     if (flinch_bracing_tension(self) > 0)
@@ -201,7 +201,8 @@ static void give_orders(character *self, pool_slot *slot, float seconds) {
         return;
     float ahead = (float)self->world->state.lead + seconds + doll->guide_age;
     flinch_body_control controls[FLINCH_MAX_BODIES];
-    for (int32_t b = 0; b < slot->build.body_count; b++) {
+    int32_t count = slot->build.body_count;
+    for (int32_t b = 0; b < count; b++) {
         const flinch_body_state *guide = &doll->guides[b];
         flinch_body_control *control = &controls[b];
         *control = (flinch_body_control){
@@ -217,7 +218,7 @@ static void give_orders(character *self, pool_slot *slot, float seconds) {
             control->rotation = quat_unit(quat_mul(quat_exp(v3_scale(guide->spin, ahead)), guide->rotation));
         }
     }
-    doll->limp = !order_motors(self, slot, controls) && fall->frozen;
+    doll->limp = !order_motors(self, slot, controls, count) && fall->frozen;
     doll->drag = trunk_drag;
     physics->control(physics->context, self->state.slot, controls, seconds);
 }

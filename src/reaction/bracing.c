@@ -110,7 +110,7 @@ void flinch_bracing_muscles(const character *self, muscle *muscles) {
         .torque_scale = mass_of(self) * height_of(self) / (75 * 1.8f)};
     /* Any rig holds its pose a little; a humanoid then does better. */
     for (int32_t b = 1; b < rig->info.body_count; b++)
-        tense(&fall, b, muscles[b].goal, 1.5f, 60);
+        tense(&fall, b, muscles[b].goal, 1.5f, rig->info.humanoid ? 60 : 60 * legs);
     if (!rig->info.humanoid)
         return;
     curl_spine(&fall);
