@@ -51,11 +51,8 @@ void history_cut(history *self) {
 
 void history_push(history *self, take *next) {
     history_cut(self);
-    if (self->count > 0) {
-        take *ended = history_take(self);
-        ended->last = ended->frame;
-        script_cut_after(&ended->plan, (double)ended->frame * take_step_seconds(ended));
-    }
+    if (self->count > 0)
+        take_cut(history_take(self));
     if (self->count == HISTORY_MAX_TAKES)
         drop_oldest(self);
     next->first_shown = next->frame;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -11,8 +12,9 @@
 struct rebuild {
     const flinch_model *model;
     const char *physics, *text;
+    tuned_rig *tuned; /* NULL until it is made from the text */
     script plan;
-    int64_t until;
+    _Atomic int64_t until;
     rebuild_result result;
     pthread_t thread;
     atomic_bool ready, cancelled;
@@ -35,11 +37,10 @@ static int64_t frames_to_skip(const take *old) {
 }
 
 static flinch_status replay(rebuild *self, flinch_error *error) {
-    tuned_rig *tuned;
-    TRY(tuned_rig_create(self->model, self->text, &tuned, error));
-    flinch_status status = take_create(self->plan, tuned, self->physics, &self->result.replayed, error);
+    if (!self->tuned)
+        TRY(tuned_rig_create(self->model, self->text, &self->tuned, error));
+    flinch_status status = take_create(self->plan, self->tuned, self->physics, &self->result.replayed, error);
     self->plan = (script){0};
-    tuned_rig_release(tuned);
     while (status == FLINCH_OK && self->result.replayed->frame < self->until &&
            !atomic_load(&self->cancelled))
         status = take_step(self->result.replayed, (take_listener){0}, error);
@@ -57,43 +58,52 @@ static void *work(void *user) {
     return NULL;
 }
 
-static flinch_status launch(rebuild *self, const char *profile_text, const take *old, flinch_error *error) {
-    self->plan = script_copy(&old->plan);
-    self->text = arena_string(&self->plan.memory, profile_text);
-    if (!self->text)
-        return FAIL(error, FLINCH_OUT_OF_MEMORY, "out of memory");
-    self->result.skipped = frames_to_skip(old);
-    self->until = old->last - self->result.skipped;
-    int cause = pthread_create(&self->thread, NULL, work, self);
-    return cause ? FAIL(error, FLINCH_OUT_OF_MEMORY, "cannot start a thread: %s", strerror(cause))
-                 : FLINCH_OK;
+static void release(rebuild *self) {
+    script_free(&self->plan);
+    tuned_rig_release(self->tuned);
+}
+
+static flinch_status launch(rebuild *def, rebuild **made, flinch_error *error) {
+    rebuild *self = def->plan.memory.failed ? NULL : malloc(sizeof *self);
+    int cause = self ? pthread_create(&self->thread, NULL, work, memcpy(self, def, sizeof *self)) : ENOMEM;
+    if (cause) {
+        release(def);
+        free(self);
+        return FAIL(error, FLINCH_OUT_OF_MEMORY, "cannot start a thread: %s", strerror(cause));
+    }
+    *made = self;
+    return FLINCH_OK;
 }
 
 flinch_status rebuild_start(const flinch_model *model, const char *profile_text, const take *old,
                             const char *physics, rebuild **made, flinch_error *error) {
-    rebuild *self = calloc(1, sizeof *self);
-    if (!self)
-        return FAIL(error, FLINCH_OUT_OF_MEMORY, "out of memory");
-    self->model = model;
-    self->physics = physics;
-    flinch_status status = launch(self, profile_text, old, error);
-    if (status == FLINCH_OK) {
-        *made = self;
-    } else {
-        script_free(&self->plan);
-        free(self);
-    }
-    return status;
+    int64_t skipped = frames_to_skip(old);
+    rebuild def = {.model = model,
+                   .physics = physics,
+                   .plan = script_copy(&old->plan),
+                   .until = old->last - skipped,
+                   .result = {.skipped = skipped}};
+    def.text = arena_string(&def.plan.memory, profile_text);
+    return launch(&def, made, error);
 }
 
-bool rebuild_ready(rebuild *self) {
+flinch_status rebuild_start_take(script plan, tuned_rig *tuned, int64_t until, const char *physics,
+                                 rebuild **made, flinch_error *error) {
+    return launch(
+        &(rebuild){.physics = physics, .tuned = tuned_rig_keep(tuned), .plan = plan, .until = until}, made,
+        error);
+}
+
+bool rebuild_ready(rebuild *self, int64_t frame) {
+    if (frame - self->result.skipped > self->until)
+        self->until = frame - self->result.skipped;
     return atomic_load(&self->ready);
 }
 
 rebuild_result rebuild_finish(rebuild *self) {
     pthread_join(self->thread, NULL);
     rebuild_result result = self->result;
-    script_free(&self->plan);
+    release(self);
     free(self);
     return result;
 }

@@ -20,7 +20,11 @@ typedef struct rebuild_result {
 /* Copies what it needs from the text and the take, and borrows the model and the source's scene. */
 flinch_status rebuild_start(const flinch_model *model, const char *profile_text, const take *old,
                             const char *physics, rebuild **made, flinch_error *error);
-bool rebuild_ready(rebuild *self);
+/* The same for a rig that is made already: plays `plan`, which it takes over, up to a frame. */
+flinch_status rebuild_start_take(script plan, tuned_rig *tuned, int64_t until, const char *physics,
+                                 rebuild **made, flinch_error *error);
+/* `frame` is where the old take has got to, which the new one should reach too. */
+bool rebuild_ready(rebuild *self, int64_t frame);
 /* Waits for it, and frees it. */
 rebuild_result rebuild_finish(rebuild *self);
 /* The same, for one whose result is not wanted. NULL is allowed. */

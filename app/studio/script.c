@@ -6,6 +6,8 @@
 /* Frames outside these would make the history huge, or the view jerky. */
 #define SHORTEST_STEP (1.0 / 240)
 #define LONGEST_STEP (1.0 / 20)
+#define SAME_PLACE 1e-5f
+#define SAME_HEADING 1e-3f
 
 static flinch_status check_memory(const script *self, flinch_error *error) {
     return self->memory.failed ? FAIL(error, FLINCH_OUT_OF_MEMORY, "out of memory") : FLINCH_OK;
@@ -64,6 +66,26 @@ script script_continue(const script *from, const runner *run) {
         carry_bodies(&made, run, i);
     }
     return made;
+}
+
+static bool start_alike(const scene_character *a, const scene_character *b) {
+    return v3_length(dv3_sub(a->position, b->position)) < SAME_PLACE &&
+           fabsf(a->heading - b->heading) < SAME_HEADING && a->clip == b->clip;
+}
+
+static bool hold_alike(const scene_action *a, const scene_action *b) {
+    return a->character == b->character && a->joint == b->joint &&
+           a->as.ragdoll.weight == b->as.ragdoll.weight &&
+           a->as.ragdoll.drive.strength == b->as.ragdoll.drive.strength;
+}
+
+bool scripts_continue_alike(const script *a, const script *b) {
+    bool alike = !a->memory.failed && !b->memory.failed && a->cue_count == b->cue_count;
+    for (int32_t i = 0; alike && i < a->staged.character_count; i++)
+        alike = start_alike(&a->staged.characters[i], &b->staged.characters[i]);
+    for (int32_t i = 0; alike && i < a->cue_count; i++)
+        alike = hold_alike(&a->cues[i], &b->cues[i]);
+    return alike;
 }
 
 void script_free(script *self) {

@@ -23,6 +23,8 @@ script script_copy(const script *from);
 /* Starts where the runner's characters stand, with the ragdoll settings that they hold, and no other actions.
  */
 script script_continue(const script *from, const runner *run);
+/* For two from script_continue, on one stage. */
+bool scripts_continue_alike(const script *a, const script *b);
 void script_free(script *self);
 
 /* Drops the cues after `action`, and adds it. A joint's name is borrowed; the other names are copied. */

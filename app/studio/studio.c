@@ -1,7 +1,7 @@
 /* The studio's frame, its stage, and keeping the rig up with the document. */
 #include "studio/studio.h"
 
-#define WATCH_SECONDS 0.4
+#define CHORE_SECONDS 0.4
 
 bool studio_check(studio *self, flinch_status status, const flinch_error *error) {
     if (status == FLINCH_OK)
@@ -38,6 +38,7 @@ void studio_destroy(studio *self) {
     if (!self)
         return;
     rebuild_cancel(self->job);
+    understudy_dismiss(&self->next);
     history_clear(&self->past);
     tuned_rig_release(self->tuned);
     document_free(&self->edited);
@@ -97,12 +98,14 @@ void studio_settle(studio *self) {
 }
 
 void studio_update(studio *self, double seconds) {
-    self->files.wait -= seconds;
-    if (self->files.wait <= 0) {
-        self->files.wait = WATCH_SECONDS;
+    self->until_chores -= seconds;
+    if (self->until_chores <= 0) {
+        self->until_chores = CHORE_SECONDS;
         studio_check_files(self);
+        studio_rehearse(self);
     }
-    if (self->job && rebuild_ready(self->job))
+    if (self->job &&
+        rebuild_ready(self->job, self->job_take == studio_take(self) ? studio_take(self)->frame : 0))
         finish_job(self);
     flinch_error error;
     if (!studio_check(self, studio_play(self, self->paused ? 0 : seconds, &error), &error))
@@ -158,6 +161,7 @@ void studio_set_clip(studio *self, int32_t clip) {
 void studio_set_stage(studio *self, stage_kind kind) {
     stage_kind old = self->set.kind;
     int32_t clip = self->set.characters[self->set.subject].clip;
+    understudy_dismiss(&self->next);
     stage_set(&self->set, self->from, kind);
     if (kind != STAGE_SCENE)
         give_clip(&self->set, clip);

@@ -7,8 +7,8 @@
 #include "studio/document.h"
 #include "studio/event_log.h"
 #include "studio/history.h"
-#include "studio/rebuild.h"
 #include "studio/stage.h"
+#include "studio/understudy.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -25,7 +25,6 @@ typedef struct watched_files {
     uint64_t source;
     file_stamp seen;  /* the profile's, when it was last looked at */
     file_stamp known; /* and when it was last read or written */
-    double wait;
 } watched_files;
 
 typedef struct studio {
@@ -47,10 +46,12 @@ typedef struct studio {
     const char *physics;
     tuned_rig *tuned;        /* the newest good rig */
     uint64_t tuned_revision; /* the document's that it, or `invalid`, was made from */
+    double until_chores;
     rebuild *job;
     uint64_t job_revision, job_cues; /* the document's revision, and `cue_revision`, at its start */
     uint64_t cue_revision;           /* grows when what is being played changes */
     const take *job_take;
+    understudy next;
     watched_files files;
 } studio;
 
@@ -86,6 +87,8 @@ void studio_step(studio *self, int32_t frames);
 void studio_scrub(studio *self, int64_t back);
 /* Does nothing while there has been no hit. */
 void studio_repeat(studio *self, bool repeating);
+/* Gets ready for the next action, if the characters are still. */
+void studio_rehearse(studio *self);
 /* Plays `seconds` at the studio's speed. */
 flinch_status studio_play(studio *self, double seconds, flinch_error *error);
 

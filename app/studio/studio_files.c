@@ -42,6 +42,7 @@ static flinch_status make_take(const studio *self, opening *next, stage_kind kin
 static void swap_in(studio *self, opening *next) {
     rebuild_cancel(self->job);
     self->job = NULL;
+    understudy_dismiss(&self->next);
     history_clear(&self->past);
     history_push(&self->past, next->first);
     next->first = NULL;

@@ -6,34 +6,12 @@
 #define LONGEST_UPDATE 0.25
 /* An action starts a new take once the characters have been still for this long. */
 #define SETTLED_SECONDS 1.0
-#define SHORTEST_LEAD_IN 0.5
-#define LONGEST_LEAD_IN 12.0
 #define REPEAT_BEFORE 0.3
 #define REPEAT_AFTER 0.3
 #define LONGEST_REPEAT 9.0
 
 static take_listener logger(studio *self) {
     return (take_listener){event_log_hear, &self->log};
-}
-
-static flinch_status push_take(studio *self, script plan, int64_t frame, flinch_error *error) {
-    take *next;
-    TRY(take_create(plan, self->tuned, self->physics, &next, error));
-    flinch_status status = take_seek(next, frame, error);
-    if (status == FLINCH_OK)
-        history_push(&self->past, next);
-    else
-        take_destroy(next);
-    self->cue_revision++;
-    return status;
-}
-
-/* As far into its base clip as the old take is, so that the change does not show. */
-static int64_t lead_in(const take *old) {
-    int64_t loop = take_loop_frames(old), frames = old->frame % loop;
-    while (frames < take_frames_in(old, SHORTEST_LEAD_IN))
-        frames += loop;
-    return frames < take_frames_in(old, LONGEST_LEAD_IN) ? frames : take_frames_in(old, SHORTEST_LEAD_IN);
 }
 
 static bool scenery_moves(const scene *staged) {
@@ -45,10 +23,21 @@ static bool scenery_moves(const scene *staged) {
 }
 
 /* Short takes keep it quick to play one again after an edit. */
+static bool may_end(const take *playing) {
+    return take_settled(playing, SETTLED_SECONDS) && !scenery_moves(&playing->plan.staged);
+}
+
+void studio_rehearse(studio *self) {
+    if (!self->job && may_end(studio_take(self)))
+        understudy_rehearse(&self->next, studio_take(self), self->tuned, self->physics);
+}
+
 static flinch_status act(studio *self, scene_action action, flinch_error *error) {
-    take *old = studio_take(self);
-    if (take_settled(old, SETTLED_SECONDS) && !scenery_moves(&old->plan.staged))
-        TRY(push_take(self, script_continue(&old->plan, old->run), lead_in(old), error));
+    if (may_end(studio_take(self))) {
+        take *next;
+        TRY(understudy_step_in(&self->next, studio_take(self), self->tuned, self->physics, &next, error));
+        history_push(&self->past, next);
+    }
     history_cut(&self->past);
     self->cue_revision++;
     self->repeating &= action.verb == SCENE_HIT;
@@ -135,18 +124,27 @@ void studio_step(studio *self, int32_t frames) {
         i++;
 }
 
-void studio_repeat(studio *self, bool repeating) {
-    const take *hit = history_last_hit(&self->past);
-    self->repeating = false;
-    if (!repeating || !hit)
-        return;
-    flinch_error error;
-    script plan = script_copy(&hit->plan);
+/* A hit that is no longer among the kept frames is played again, as a new take. */
+static flinch_status go_before(studio *self, const take *hit, flinch_error *error) {
     int64_t hit_frame = take_outcome(hit)->hit_frame, start = repeat_start(hit);
-    script_cut_after(&plan, (double)hit_frame * take_step_seconds(hit));
-    if (!studio_check(self, push_take(self, plan, hit_frame, &error), &error))
-        return;
-    studio_take(self)->first_shown = start;
-    self->repeating = studio_check(self, take_seek(studio_take(self), start, &error), &error);
-    self->paused = false;
+    self->cue_revision++;
+    if (hit != studio_take(self) || start < hit->first) {
+        take *again;
+        TRY(take_create(script_copy(&hit->plan), self->tuned, self->physics, &again, error));
+        history_push(&self->past, again);
+        again->first_shown = start;
+    }
+    take *now = studio_take(self);
+    history_cut(&self->past);
+    TRY(take_seek(now, hit_frame, error));
+    take_cut(now);
+    now->first_shown = start < now->first_shown ? start : now->first_shown;
+    return take_seek(now, start, error);
+}
+
+void studio_repeat(studio *self, bool repeating) {
+    flinch_error error;
+    const take *hit = history_last_hit(&self->past);
+    self->repeating = repeating && hit && studio_check(self, go_before(self, hit, &error), &error);
+    self->paused &= !self->repeating;
 }

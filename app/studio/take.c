@@ -164,12 +164,16 @@ flinch_status take_peek(take *self, double fraction, flinch_error *error) {
                              error);
 }
 
+void take_cut(take *self) {
+    self->last = self->frame;
+    script_cut_after(&self->plan, time_of(self, self->frame));
+}
+
 flinch_status take_act(take *self, scene_action action, take_listener listener, flinch_error *error) {
     TRY(return_to_frame(self, error));
     action.at = time_of(self, self->frame);
     TRY(script_add(&self->plan, &action, error));
-    self->revision++;
-    self->last = self->frame;
+    take_cut(self);
     self->listener = listener;
     perform(self, &self->plan.cues[self->plan.cue_count - 1]);
     self->listener = (take_listener){0};

@@ -49,7 +49,6 @@ typedef struct take {
     take_notes notes;
     int64_t first, last; /* the frames that are kept */
     int64_t first_shown; /* those before it only led up to what the user saw */
-    uint64_t revision;   /* grows with each cue */
 
     take_frame origin, *kept;
     int32_t capacity;
@@ -75,6 +74,8 @@ flinch_status take_step(take *self, take_listener listener, flinch_error *error)
 flinch_status take_seek(take *self, int64_t frame, flinch_error *error);
 /* Shows a fraction of the next frame, for slow motion. It changes nothing that follows. */
 flinch_status take_peek(take *self, double fraction, flinch_error *error);
+/* Forgets the frames and cues after this frame. */
+void take_cut(take *self);
 /* Forgets what came after this frame, and does the action now. Its refusal is an event, not a failure. */
 flinch_status take_act(take *self, scene_action action, take_listener listener, flinch_error *error);
 

@@ -4,14 +4,24 @@
 #include "flinch/profile_file.h"
 #include "studio/document.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
+
+typedef struct counted_rig {
+    tuned_rig shared;
+    atomic_int users;
+} counted_rig;
+
+static atomic_int *users_of(tuned_rig *self) {
+    return &((counted_rig *)self)->users;
+}
 
 flinch_status tuned_rig_create(const flinch_model *model, const char *profile_text, tuned_rig **made,
                                flinch_error *error) {
-    tuned_rig *self = calloc(1, sizeof *self);
+    tuned_rig *self = calloc(1, sizeof(counted_rig));
     if (!self)
         return FAIL(error, FLINCH_OUT_OF_MEMORY, "out of memory");
-    self->users = 1;
+    atomic_init(users_of(self), 1);
     flinch_status status = profile_from_text(profile_text, &self->profile, error);
     flinch_rig_def def = flinch_default_rig_def(model);
     def.profile = self->profile;
@@ -25,12 +35,12 @@ flinch_status tuned_rig_create(const flinch_model *model, const char *profile_te
 }
 
 tuned_rig *tuned_rig_keep(tuned_rig *self) {
-    self->users++;
+    atomic_fetch_add(users_of(self), 1);
     return self;
 }
 
 void tuned_rig_release(tuned_rig *self) {
-    if (!self || --self->users > 0)
+    if (!self || atomic_fetch_sub(users_of(self), 1) > 1)
         return;
     (void)flinch_rig_destroy(self->rig);
     flinch_profile_destroy(self->profile);

@@ -11,10 +11,9 @@ extern "C" {
 typedef struct tuned_rig {
     flinch_profile *profile;
     flinch_rig *rig;
-    int32_t users; /* counted by one thread at a time */
 } tuned_rig;
 
-/* It starts with one user. */
+/* It starts with one user. Any thread may keep or release it. */
 flinch_status tuned_rig_create(const flinch_model *model, const char *profile_text, tuned_rig **made,
                                flinch_error *error);
 tuned_rig *tuned_rig_keep(tuned_rig *self);

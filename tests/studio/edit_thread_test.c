@@ -51,6 +51,25 @@ TEST(an_edit_long_after_the_last_action_replays_little) {
     studio_destroy(self);
 }
 
+TEST(a_take_that_was_made_ready_plays_as_one_made_on_the_spot) {
+    dvec3 ends[2];
+    for (int ready = 0; ready < 2; ready++) {
+        studio *self = open_studio("figure.glb");
+        studio_apply_preset(self, PRESET_LIMP_ARM);
+        play_for(self, 3);
+        understudy_dismiss(&self->next);
+        while (ready && !self->next.ready)
+            studio_rehearse(self);
+        const take *prepared = self->next.ready;
+        hit_chest(self, KNOCK_DOWN_SPEED);
+        assert_int_equal(studio_take(self) == prepared, ready);
+        play_for(self, 1);
+        ends[ready] = place_of(studio_take(self)->run, "hand_r");
+        studio_destroy(self);
+    }
+    check_same_place(ends[1], ends[0]);
+}
+
 TEST(a_drag_is_one_step_of_undo) {
     studio *self = open_studio("figure.glb");
     for (int i = 1; i <= 10; i++)
@@ -215,6 +234,7 @@ int main(void) {
         cmocka_unit_test(an_edit_changes_the_dent_that_is_on_show),
         cmocka_unit_test(edits_made_while_it_falls_all_arrive_and_the_fall_goes_on),
         cmocka_unit_test(an_edit_long_after_the_last_action_replays_little),
+        cmocka_unit_test(a_take_that_was_made_ready_plays_as_one_made_on_the_spot),
         cmocka_unit_test(a_drag_is_one_step_of_undo),
         cmocka_unit_test(undo_keeps_the_newest_versions),
         cmocka_unit_test(dials_leave_the_detailed_values_and_a_reset_restores_the_derived_one),
