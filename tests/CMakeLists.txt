@@ -57,6 +57,8 @@ if(TARGET flinch_app)
     if(FLINCH_BUILD_STUDIO)
         add_test(NAME studio_window_test COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1280x720x24 -noreset"
             ${CMAKE_CURRENT_SOURCE_DIR}/studio/window_test.sh $<TARGET_FILE:flinch_command>)
+        # D-Bus and Mesa leak under SDL. The other studio tests look for leaks of our own.
+        set_tests_properties(studio_window_test PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
         set_tests_properties(studio_window_test PROPERTIES RESOURCE_LOCK display)
     endif()
     add_dependencies(app_montage_test flinch_command)

@@ -84,8 +84,14 @@ scene_view *film_view(const film *self) {
     return self->view;
 }
 
+/* The part of a frame above its caption. */
+static picture view_of(const film *self) {
+    const picture *frame = &self->frame;
+    return (picture){frame->width, frame->height - max_i(frame->height / 13, 20), frame->pixels};
+}
+
 float film_frame_aspect(const film *self) {
-    return (float)self->frame.width / (float)self->frame.height;
+    return (float)self->frame.width / (float)view_of(self).height;
 }
 
 float film_cell_aspect(const film *self) {
@@ -101,9 +107,9 @@ flinch_status film_add_frame(film *self, const runner *run, const camera *from, 
                              flinch_error *error) {
     if (!self->animation)
         return FLINCH_OK;
-    picture *frame = &self->frame;
-    shoot(self, run, from, frame);
-    int32_t bar = max_i(frame->height / 13, 20), top = frame->height - bar;
+    picture *frame = &self->frame, view = view_of(self);
+    shoot(self, run, from, &view);
+    int32_t top = view.height, bar = frame->height - top;
     float size = (float)bar * 0.58f;
     picture_fill(frame, 0, top, frame->width, bar, 0x14171cff);
     int32_t end = picture_text(frame, self->face, caption.title, bar / 2, top + bar / 5, frame->width, size,

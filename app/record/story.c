@@ -89,8 +89,10 @@ static void take_note(void *user, runner *run, const runner_event *event) {
     report_print(self->timeline, run, event->time, event->character, &line);
     if (news && news->kind == FLINCH_EVENT_HIT && event->time < HARD_AT - 0.1)
         self->told->contact = dv3_sub(news->as.hit.point, joint_position(self->told, run));
-    if (news && news->kind == FLINCH_EVENT_GET_UP)
+    if (news && news->kind == FLINCH_EVENT_GET_UP) {
         self->told->times[RISING] = event->time;
+        self->told->travel = dv3_sub(news->as.get_up.position, self->told->hero.position);
+    }
     if (news && news->kind == FLINCH_EVENT_STATE && news->as.state.movement) {
         self->told->times[RESTORED] = event->time;
         self->told->times[OVER] = event->time + 1.2;
@@ -133,6 +135,7 @@ typedef struct director {
     film *pictures;
     camera wide;
     float close_radius;
+    bool made_room;
     camera_dolly dolly;
 } director;
 
@@ -146,6 +149,10 @@ static void direct(director *self, const runner *run, float aspect) {
         self->dolly.now = self->wide =
             camera_framing(&subject, told->yaw + turn * radians(52), radians(12), aspect);
         self->close_radius = self->wide.radius * CLOSE_UP;
+    }
+    if (time > LIGHT_AT && !self->made_room) { /* for the fall, so that the camera can then hold still */
+        self->wide.target = dv3_add(self->wide.target, v3_scale(told->travel, 0.6f));
+        self->made_room = true;
     }
     self->wide = camera_keeping(&self->wide, &subject, aspect);
     camera close = {dv3_add(joint_position(told, run), told->contact), told->yaw + turn * radians(30),

@@ -16,6 +16,7 @@ typedef struct story {
     /* Learnt by playing it once. */
     int32_t frame_count;
     flinch_vec3 contact; /* of the light blow, from the joint */
+    flinch_vec3 travel;  /* from its place to where it gets up */
     double times[3];     /* of the get-up's start, of control's return and of the end; INFINITY until known */
 } story;
 

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* A pixel keeps its last colour while that is this near in every channel, which makes the file smaller. */
-#define UNSEEN_CHANGE 2
+#define UNSEEN_CHANGE 3
 
 struct gif {
     palette palette;
