@@ -4,6 +4,7 @@
 
 #define STEP_HEIGHT 0.12f    /* the capsule may have this much of a stair or a slope under it */
 #define STEEPEST_GROUND 0.6f /* the cosine of its slope */
+#define ANKLE_HEIGHT 0.025f
 #define RING_SPACING 0.06f
 #define RING_COUNT 18
 #define HEAD_ROOM 0.09f
@@ -111,7 +112,10 @@ static bool capsule_fits(const spot_search *search, dvec3 spot) {
                                         v3_scale(world->up, max_f(0, search->height - search->radius - low)),
                                     .radius = search->radius,
                                     .group = search->self->state.group};
-    return !world->physics.overlaps(world->physics.context, &capsule);
+    /* A ray that starts inside a stair finds the one under it, which the capsule alone would clear. */
+    dvec3 ankle = dv3_add(spot, v3_scale(world->up, ANKLE_HEIGHT * search->height));
+    return !world->physics.overlaps(world->physics.context, &capsule) &&
+           !flinch_ground_is_near(search->self, ankle, ANKLE_HEIGHT * search->height / 3);
 }
 
 static bool way_is_clear(const spot_search *search, dvec3 from, dvec3 to) {

@@ -217,6 +217,18 @@ TEST(it_gets_up_on_stairs) {
     stage_close(on);
 }
 
+TEST(a_spot_is_never_inside_a_step) {
+    stage *on = stage_open(NULL);
+    stage_add_box(on, v3(0, 0.1f, 0), v3(1, 0.2f, 1));
+    vec3 no_path[RISING_PLACES] = {{0}};
+    dvec3 spot;
+    /* From this low, the search for the ground starts inside the step. */
+    assert_true(flinch_ground_standing_spot(flinch_character_peek(on->world, on->actor), dv3(0, 0.3, 0),
+                                            dv3(0, -0.1, 0), no_path, &spot));
+    check_near(spot.y, ground_under(on, to_floats(spot)), 1e-3);
+    stage_close(on);
+}
+
 TEST(a_hard_hit_while_rising_knocks_it_down_again) {
     for (int tenths = 0; tenths < 25; tenths += 4) {
         stage *on = knocked_down(NULL, FORWARD);
@@ -373,6 +385,7 @@ int main(void) {
         cmocka_unit_test(it_does_not_stand_up_through_the_walls_of_a_pen),
         cmocka_unit_test(it_gets_up_on_a_slope),
         cmocka_unit_test(it_gets_up_on_stairs),
+        cmocka_unit_test(a_spot_is_never_inside_a_step),
         cmocka_unit_test(a_hard_hit_while_rising_knocks_it_down_again),
         cmocka_unit_test(an_interrupted_get_up_gives_control_back),
         cmocka_unit_test(the_killed_stay_down_and_sleep),
