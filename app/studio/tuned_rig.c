@@ -18,10 +18,11 @@ static atomic_int *users_of(tuned_rig *self) {
 
 flinch_status tuned_rig_create(const flinch_model *model, const char *profile_text, tuned_rig **made,
                                flinch_error *error) {
-    tuned_rig *self = calloc(1, sizeof(counted_rig));
-    if (!self)
+    counted_rig *counted = calloc(1, sizeof *counted);
+    if (!counted)
         return FAIL(error, FLINCH_OUT_OF_MEMORY, "out of memory");
-    atomic_init(users_of(self), 1);
+    atomic_init(&counted->users, 1);
+    tuned_rig *self = &counted->shared;
     flinch_status status = profile_from_text(profile_text, &self->profile, error);
     flinch_rig_def def = flinch_default_rig_def(model);
     def.profile = self->profile;

@@ -130,7 +130,7 @@ TEST(the_demo_tells_the_story_in_order_and_shows_it) {
         lowest = min_i(lowest, figure_in(&read, frame).height);
     }
     check_above(closest, first.pixels * 3);
-    check_below(lowest, first.height / 2);
+    check_below(lowest, first.height / 2.0);
     check_above(last.height, last.width * 2);
     frames_free(read);
 }

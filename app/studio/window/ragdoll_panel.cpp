@@ -8,6 +8,7 @@ namespace {
 
 void presets(Window &w) {
     studio *core = w.core;
+    bool dead = studio_character(core, core->set.subject).dead;
     float spare = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x * (PRESET_COUNT - 1));
     for (int i = 0; i < PRESET_COUNT; i++)
         spare -= ImGui::CalcTextSize(preset_name(static_cast<ragdoll_preset>(i))).x;
@@ -18,11 +19,10 @@ void presets(Window &w) {
             ImGui::SameLine();
         float width =
             ImGui::CalcTextSize(preset_name(preset)).x + std::floor(spare / static_cast<float>(PRESET_COUNT));
-        if (button(preset_name(preset), preset_help(preset), width, preset_fits(w.rig(), preset)))
+        if (button(preset_name(preset), preset_help(preset), width, !dead && preset_fits(w.rig(), preset)))
             w.later([core, preset] { studio_apply_preset(core, preset); });
     }
     ImGui::PopStyleVar();
-    bool dead = studio_character(core, core->set.subject).dead;
     float half = share(2);
     if (button("Get up", "Stands a ragdoll up, or ends a partial one", half, !dead))
         w.later([core] { studio_order(core, SCENE_GET_UP, core->set.subject); });
