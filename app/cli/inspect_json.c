@@ -11,14 +11,16 @@ static json_t *joints_json(const flinch_rig *rig) {
     const flinch_skeleton_def *skeleton = flinch_skeleton_data(flinch_rig_data(rig)->skeleton);
     json_t *list = json_array();
     for (int32_t i = 0; i < skeleton->joint_count; i++)
-        json_array_append_new(list, json_pack("{ss ss?}", "name", skeleton->names[i], "parent", joint_name(rig, skeleton->parents[i])));
+        json_array_append_new(list, json_pack("{ss ss?}", "name", skeleton->names[i], "parent",
+                                              joint_name(rig, skeleton->parents[i])));
     return list;
 }
 
 static json_t *clips_json(const flinch_clip *const *clips, int32_t first, int32_t end) {
     json_t *list = json_array();
     for (int32_t i = first; i < end; i++)
-        json_array_append_new(list, json_pack("{ss sf}", "name", flinch_clip_name(clips[i]), "duration", (double)flinch_clip_duration(clips[i])));
+        json_array_append_new(list, json_pack("{ss sf}", "name", flinch_clip_name(clips[i]), "duration",
+                                              (double)flinch_clip_duration(clips[i])));
     return list;
 }
 
@@ -28,8 +30,10 @@ static json_t *roles_json(const flinch_rig *rig, bool evidence) {
         const flinch_role_info *found = flinch_rig_role(rig, role);
         if (found->joint != FLINCH_NONE)
             json_object_set_new(roles, flinch_role_name(role),
-                                evidence ? json_pack("{ss sf}", "source", flinch_role_source_name(found->source), "confidence", (double)found->confidence)
-                                         : json_string(joint_name(rig, found->joint)));
+                                evidence
+                                    ? json_pack("{ss sf}", "source", flinch_role_source_name(found->source),
+                                                "confidence", (double)found->confidence)
+                                    : json_string(joint_name(rig, found->joint)));
     }
     return roles;
 }
@@ -38,9 +42,13 @@ static json_t *bodies_json(const flinch_rig *rig) {
     json_t *list = json_array();
     for (int32_t i = 0; i < flinch_rig_data(rig)->body_count; i++) {
         const flinch_physics_body *body = flinch_rig_body(rig, i);
-        json_array_append_new(list, json_pack("{ss so so ss?}", "joint", joint_name(rig, flinch_rig_body_joint(rig, i)), "mass",
-                                              number_json((double)body->mass), "radius", number_json((double)body->radius), "parent",
-                                              body->parent == FLINCH_NONE ? NULL : joint_name(rig, flinch_rig_body_joint(rig, body->parent))));
+        json_array_append_new(
+            list,
+            json_pack("{ss so so ss?}", "joint", joint_name(rig, flinch_rig_body_joint(rig, i)), "mass",
+                      number_json((double)body->mass), "radius", number_json((double)body->radius), "parent",
+                      body->parent == FLINCH_NONE
+                          ? NULL
+                          : joint_name(rig, flinch_rig_body_joint(rig, body->parent))));
     }
     return list;
 }
@@ -49,10 +57,12 @@ static json_t *regions_json(const flinch_region_set *set) {
     json_t *list = json_array();
     for (int32_t i = 0; set && i < flinch_region_set_data(set)->region_count; i++) {
         const flinch_region_info *info = flinch_region_set_info(set, i);
-        json_array_append_new(list, json_pack("{ss so so si so so sb}", "name", flinch_region_set_data(set)->regions[i].name, "center",
-                                              vector_json(info->center), "radius", number_json((double)info->radius), "vertices", info->vertex_count,
-                                              "edge_length", number_json((double)info->edge_length), "wanted_edge_length",
-                                              number_json((double)info->wanted_edge_length), "coarse", info->coarse));
+        json_array_append_new(
+            list, json_pack("{ss so so si so so sb}", "name", flinch_region_set_data(set)->regions[i].name,
+                            "center", vector_json(info->center), "radius", number_json((double)info->radius),
+                            "vertices", info->vertex_count, "edge_length",
+                            number_json((double)info->edge_length), "wanted_edge_length",
+                            number_json((double)info->wanted_edge_length), "coarse", info->coarse));
     }
     return list;
 }
@@ -60,7 +70,8 @@ static json_t *regions_json(const flinch_region_set *set) {
 static json_t *montages_json(const flinch_montage_set *set) {
     json_t *list = json_array();
     for (int32_t i = 0; flinch_montage_data(set, i); i++)
-        json_array_append_new(list, json_pack("{ss sf}", "name", flinch_montage_data(set, i)->name, "length", flinch_montage_length(set, i)));
+        json_array_append_new(list, json_pack("{ss sf}", "name", flinch_montage_data(set, i)->name, "length",
+                                              flinch_montage_length(set, i)));
     return list;
 }
 
@@ -73,7 +84,10 @@ bool inspect_print_json(const rigged *loaded) {
     json_object_set_new(facts, "joints", joints_json(rig));
     json_object_set_new(facts, "clips", clips_json(info->clips, 0, own_clips));
     json_object_set_new(facts, "derived_clips", clips_json(info->clips, own_clips, info->clip_count));
-    json_object_set_new(facts, "idle", json_pack("s?", info->idle_clip == FLINCH_NONE ? NULL : flinch_clip_name(info->clips[info->idle_clip])));
+    json_object_set_new(facts, "idle",
+                        json_pack("s?", info->idle_clip == FLINCH_NONE
+                                            ? NULL
+                                            : flinch_clip_name(info->clips[info->idle_clip])));
     json_object_set_new(facts, "vertices", json_integer(mesh->vertex_count));
     json_object_set_new(facts, "triangles", json_integer(mesh->index_count / 3));
     json_object_set_new(facts, "height", number_json((double)info->height));

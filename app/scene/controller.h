@@ -19,7 +19,8 @@ typedef struct terrain {
 } terrain;
 
 /* Before a frame of `dt`: gives the root that the wanted velocity and gravity lead to. */
-flinch_root controller_walk(controller *walker, const terrain *around, const flinch_character_info *info, float dt);
+flinch_root controller_walk(controller *walker, const terrain *around, const flinch_character_info *info,
+                            float dt);
 /* After it: gives the root with Flinch's own shift of it cut short by the scenery. */
 flinch_root controller_follow(controller *walker, const terrain *around, const flinch_character_info *info);
 

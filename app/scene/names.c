@@ -39,13 +39,16 @@ static const struct {
              [NAME_MONTAGE] = {"montage", FLINCH_NO_MONTAGE, flinch_rig_find_montage, offer_montages},
              [NAME_REGION] = {"region", FLINCH_UNKNOWN_REGION, flinch_rig_find_region, offer_regions}};
 
-flinch_status name_find(const flinch_rig *rig, name_kind kind, const char *name, int32_t *index, flinch_error *error) {
+flinch_status name_find(const flinch_rig *rig, name_kind kind, const char *name, int32_t *index,
+                        flinch_error *error) {
     *index = name ? kinds[kind].find(rig, name) : FLINCH_NONE;
     if (!name || *index != FLINCH_NONE)
         return FLINCH_OK;
     spelling search = {.wanted = name};
     kinds[kind].offer(&search, rig);
     if (!search.nearest)
-        return FAIL(error, kinds[kind].missing, "no %s \"%.100s\"; the character has none", kinds[kind].noun, name);
-    return FAIL(error, kinds[kind].missing, "no %s \"%.100s\"; the nearest is \"%.100s\"", kinds[kind].noun, name, search.nearest);
+        return FAIL(error, kinds[kind].missing, "no %s \"%.100s\"; the character has none", kinds[kind].noun,
+                    name);
+    return FAIL(error, kinds[kind].missing, "no %s \"%.100s\"; the nearest is \"%.100s\"", kinds[kind].noun,
+                name, search.nearest);
 }

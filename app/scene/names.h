@@ -12,6 +12,7 @@ typedef enum name_kind {
 } name_kind;
 
 /* A NULL name gives FLINCH_NONE. */
-flinch_status name_find(const flinch_rig *rig, name_kind kind, const char *name, int32_t *index, flinch_error *error);
+flinch_status name_find(const flinch_rig *rig, name_kind kind, const char *name, int32_t *index,
+                        flinch_error *error);
 
 #endif

@@ -31,7 +31,8 @@ flinch_status runner_save(runner *run, runner_state **state, flinch_error *error
 
 flinch_status runner_restore(runner *run, const runner_state *state, flinch_error *error) {
     TRY(runner_failure(run, flinch_world_restore(run->world, state->bytes, state->world_size), error));
-    memcpy(run->actors, state->bytes + state->world_size, (size_t)run->played.character_count * sizeof(actor));
+    memcpy(run->actors, state->bytes + state->world_size,
+           (size_t)run->played.character_count * sizeof(actor));
     run->clock = state->clock;
     return runner_failure(run, flinch_world_set_time_scale(run->world, run->clock.scale), error);
 }

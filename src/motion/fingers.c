@@ -13,7 +13,8 @@ typedef struct hand {
 static void gather(const motion_def *def, const physique *body, const body_part *wrist, hand *h) {
     const flinch_skeleton_def *skeleton = flinch_skeleton_data(def->skeleton);
     *h = (hand){.count = 1, .joints = {wrist->joint}};
-    for (int32_t joint = wrist->joint + 1; joint < skeleton->joint_count && h->count < MAX_HAND_JOINTS; joint++)
+    for (int32_t joint = wrist->joint + 1; joint < skeleton->joint_count && h->count < MAX_HAND_JOINTS;
+         joint++)
         for (int32_t i = 0; i < h->count; i++)
             if (h->joints[i] == skeleton->parents[joint]) {
                 h->joints[h->count] = joint;

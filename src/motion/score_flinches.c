@@ -1,4 +1,5 @@
-/* The flinches: each is one recoil from the stance, which snaps out and eases back, the head and hands last. */
+/* The flinches: each is one recoil from the stance, which snaps out and eases back, the head and hands last.
+ */
 #include "motion/score.h"
 
 /* How far each value of the stance has moved at the recoil's height. */
@@ -28,24 +29,25 @@ static const struct {
     float time, trunk, head, hands;
 } beats[] = {{0, 0, 0, 0},
              {0.033f, 0.24f, 0.14f, 0.1f},
-{0.067f, 0.72f, 0.56f, 0.45f},
-{0.11f, 1, 0.94f, 0.88f},
-{0.16f, 0.88f, 1, 1},
-{0.28f, 0.26f, 0.32f, 0.4f},
-{RECOIL_TIME, 0, 0, 0}};
+             {0.067f, 0.72f, 0.56f, 0.45f},
+             {0.11f, 1, 0.94f, 0.88f},
+             {0.16f, 0.88f, 1, 1},
+             {0.28f, 0.26f, 0.32f, 0.4f},
+             {RECOIL_TIME, 0, 0, 0}};
 
 void flinch_score_flinch(flinch_side side, flinch_height height, score *flinch) {
-    const recoil *r = &recoils[min_i((int32_t)side, FLINCH_SIDE_LEFT) - FLINCH_SIDE_FRONT][height - FLINCH_HEIGHT_HIGH];
+    const recoil *r =
+        &recoils[min_i((int32_t)side, FLINCH_SIDE_LEFT) - FLINCH_SIDE_FRONT][height - FLINCH_HEIGHT_HIGH];
     const trunk_key trunk = STANCE_TRUNK(0, 0, 0);
     const hand_key hand = STANCE_HAND(0);
     *flinch = (score){.feet = {{STANCE_FOOT(0, 0, 0)}, {STANCE_FOOT(0, 0, 0)}}};
     for (int32_t i = 0; i < COUNT_OF(beats); i++) {
         float share = beats[i].trunk;
-        flinch->trunk[i] =
-            (trunk_key){beats[i].time, v3_along(trunk.hips, r->hips, share), v3_along(trunk.pelvis, r->pelvis, share),
-                        v3_along(trunk.chest, r->chest, share), v3_along(trunk.head, r->head, beats[i].head)};
+        flinch->trunk[i] = (trunk_key){
+            beats[i].time, v3_along(trunk.hips, r->hips, share), v3_along(trunk.pelvis, r->pelvis, share),
+            v3_along(trunk.chest, r->chest, share), v3_along(trunk.head, r->head, beats[i].head)};
         for (int32_t arm = LEFT; arm <= RIGHT; arm++)
-            flinch->hands[arm][i] = (hand_key){beats[i].time, HAND_FREE,
-                                               v3_along(hand.place, r->hands[arm], beats[i].hands), 0, hand.splay};
+            flinch->hands[arm][i] = (hand_key){
+                beats[i].time, HAND_FREE, v3_along(hand.place, r->hands[arm], beats[i].hands), 0, hand.splay};
     }
 }

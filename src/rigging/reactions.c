@@ -174,7 +174,8 @@ static flinch_status list_reactions(flinch_rig *rig, const survey *body, const f
     flinch_reaction_def *kept = ARENA_NEW(&rig->memory, flinch_reaction_def, most);
     rig->reactions = ARENA_NEW(&rig->memory, rig_reaction, most);
     TRY(check_arena(body->scratch, error));
-    TRY(check_arena(&rig->memory, error));
+    if (!kept || rig->memory.failed)
+        return check_arena(&rig->memory, error);
     for (int32_t i = 0; i < profile->reaction_count; i++)
         TRY(add_reaction(rig, body, &room, &profile->reactions[i], kept, error));
     for (int32_t i = 0; i < offer_count; i++)

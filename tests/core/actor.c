@@ -16,7 +16,8 @@ typedef struct draft {
 } draft;
 
 static int32_t add(draft *d, int32_t parent, int32_t role, vec3 at) {
-    flinch_transform frame = {quat_rotate(d->facing, v3_scale(at, d->size)), random_rotation(&d->convention), d->unit};
+    flinch_transform frame = {quat_rotate(d->facing, v3_scale(at, d->size)), random_rotation(&d->convention),
+                              d->unit};
     mat3x4 above = parent == FLINCH_NONE ? mat_identity() : mat_inverse(&d->frames[parent]);
     d->frames[d->count] = mat_from_transform(&frame);
     mat3x4 local = mat_mul(&above, &d->frames[d->count]);
@@ -57,7 +58,8 @@ static void add_legs(draft *d, int32_t above, float hips, float ankle) {
 }
 
 static void add_body(draft *d) {
-    float ankle = random_between(&d->build, 0.05f, 0.12f), hips = ankle + random_between(&d->build, 0.62f, 0.95f);
+    float ankle = random_between(&d->build, 0.05f, 0.12f),
+          hips = ankle + random_between(&d->build, 0.62f, 0.95f);
     float trunk = random_between(&d->build, 0.42f, 0.58f);
     int32_t links = random_below(&d->build, 5), root = add(d, FLINCH_NONE, FLINCH_NONE, v3(0, 0, 0));
     int32_t pelvis = add(d, root, FLINCH_ROLE_PELVIS, v3(0, hips + 0.04f, 0)), chest = pelvis;
@@ -65,7 +67,8 @@ static void add_body(draft *d) {
         int32_t role = i == 1 ? FLINCH_ROLE_SPINE : i == links ? FLINCH_ROLE_CHEST : FLINCH_NONE;
         chest = add(d, chest, role, v3(0, hips + trunk * (float)i / (float)(links + 1), 0));
     }
-    int32_t neck = random_below(&d->build, 4) ? add(d, chest, FLINCH_ROLE_NECK, v3(0, hips + trunk + 0.06f, 0)) : chest;
+    int32_t neck =
+        random_below(&d->build, 4) ? add(d, chest, FLINCH_ROLE_NECK, v3(0, hips + trunk + 0.06f, 0)) : chest;
     add(d, neck, FLINCH_ROLE_HEAD, v3(0, hips + trunk + 0.16f, 0));
     add_arms(d, chest, hips + trunk);
     add_legs(d, links && !random_below(&d->convention, 3) ? pelvis + 1 : pelvis, hips, ankle);

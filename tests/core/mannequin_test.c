@@ -54,7 +54,7 @@ TEST(it_has_a_humans_size_and_volume) {
     check_near(low, 0, 1e-3);
     check_near(high, 1.8, 2e-3);
     check_near(volume, 0.075, 0.01);
-    check_below(folded, mesh->index_count / 3 / 500);
+    check_below(folded, mesh->index_count / 3.0 / 500);
 }
 
 static float weight_of(const flinch_mesh_def *mesh, uint32_t vertex, uint16_t bone) {
@@ -86,7 +86,8 @@ TEST(it_is_a_humanoid_of_65_joints) {
     check_ok(flinch_rig_create(&def, &rig, NULL));
     for (int32_t role = 0; role < FLINCH_ROLE_COUNT; role++)
         assert_int_not_equal(flinch_rig_role_joint(rig, (flinch_role)role), FLINCH_NONE);
-    assert_int_equal(flinch_rig_role_joint(rig, FLINCH_ROLE_HAND_R), flinch_skeleton_find(model->skeleton, "hand_r"));
+    assert_int_equal(flinch_rig_role_joint(rig, FLINCH_ROLE_HAND_R),
+                     flinch_skeleton_find(model->skeleton, "hand_r"));
     check_near(flinch_rig_data(rig)->forward.z, 1, 1e-4);
     check_ok(flinch_rig_destroy(rig));
 }
