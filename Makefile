@@ -13,7 +13,7 @@ define configure
 @cmake -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS) \
 	-DFLINCH_BUILD_JOLT=$$(scripts/setup --has-jolt && echo ON || echo OFF) \
 	-DFLINCH_BUILD_ODE=$(call has,ode) -DFLINCH_BUILD_TESTS=$(call has,cmocka) \
-	-DFLINCH_BUILD_STUDIO=$(call has,sdl2 imgui fontconfig) -DFLINCH_BUILD_EXAMPLES=$(call has,sdl2 ode)
+	-DFLINCH_BUILD_STUDIO=$(call has,sdl2 imgui fontconfig x11) -DFLINCH_BUILD_EXAMPLES=$(call has,sdl2 ode)
 endef
 
 all:

@@ -18,7 +18,7 @@ static const struct {
     stage_view view;
 } stages[STAGE_COUNT] = {{"Flat", {32, 10, 1}},    {"Stairs", {48, 28, 1.6f}},     {"Slope", {55, 16, 1.6f}},
                          {"Wall", {32, 10, 1.2f}}, {"Low ceiling", {32, 5, 1.2f}}, {"Crowd", {20, 14, 1}},
-                         {"Scene", {32, 10, 1}}};
+                         {"Scene", {45, 22, 1.3f}}};
 
 const char *stage_name(stage_kind kind) {
     return stages[kind].name;

@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FLINCH_WINDOW REQUIRED IMPORTED_TARGET sdl2 imgui fontconfig)
+pkg_check_modules(FLINCH_WINDOW REQUIRED IMPORTED_TARGET sdl2 imgui fontconfig x11)
 
 # Built apart for its language and its libraries, and then put into flinch_app, which it both uses and serves.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

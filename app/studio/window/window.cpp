@@ -1,6 +1,7 @@
 /* The window, its OpenGL context, and the frame. */
 #include "studio/window/window.h"
 
+#include "studio/window/density.hpp"
 #include "studio/window/input.hpp"
 
 #include <algorithm>
@@ -60,16 +61,9 @@ private:
     ImGuiContext *panels = nullptr;
     bool software = false, can_draw = false;
     int width = 0, height = 0; /* in pixels */
-    float pixels_per_point = 1, applied_scale = 0;
+    float density = 1, pixels_per_point = 1, applied_scale = 0;
     render_scene seen = {};
 };
-
-/* Where the system does not scale windows itself, as on X11, the display's density says how much to. */
-float density_scale(int display) {
-    float dots_per_inch = 96;
-    SDL_GetDisplayDPI(display, nullptr, &dots_per_inch, nullptr);
-    return std::clamp(std::floor(dots_per_inch / 96 * 4 + 0.25f) / 4, 1.0f, 4.0f);
-}
 
 bool has_display() {
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
@@ -92,7 +86,8 @@ flinch_status Shell::open_window(const window_def &def, flinch_error *error) {
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
     SDL_Rect room = {0, 0, 1280, 720};
     SDL_GetDisplayUsableBounds(0, &room);
-    float scale = def.scale > 0 ? def.scale : density_scale(0);
+    density = density_scale();
+    float scale = def.scale > 0 ? def.scale : density;
     int across = def.width ? def.width : std::min(static_cast<int>(1440 * scale), room.w),
         down = def.height ? def.height : std::min(static_cast<int>(860 * scale), room.h);
     window = SDL_CreateWindow("Flinch Studio", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, across, down,
@@ -145,9 +140,7 @@ void Shell::fit_to_display() {
     SDL_GetWindowSize(window, &points, nullptr);
     SDL_GL_GetDrawableSize(window, &width, &height);
     pixels_per_point = static_cast<float>(width) / static_cast<float>(std::max(points, 1));
-    float wanted = w.scale > 0            ? w.scale * pixels_per_point
-                   : pixels_per_point > 1 ? pixels_per_point
-                                          : density_scale(SDL_GetWindowDisplayIndex(window));
+    float wanted = (w.scale > 0 ? w.scale : density) * pixels_per_point;
     float fits = std::min(static_cast<float>(width) / least_width, static_cast<float>(height) / least_height);
     float pixels = std::max(std::min(std::round(font_pixels * wanted), std::floor(font_pixels * fits)), 8.0f);
     if (update_fonts(pixels) && applied_scale != 0) {
