@@ -7,7 +7,7 @@ build=build-ci/$(basename "$0")
 export CMAKE_GENERATOR=Ninja CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
 export CCACHE_BASEDIR=$PWD
 # shellcheck disable=SC2034
-core_only=(-DFLINCH_BUILD_{IO,JOLT,ODE,APP,STUDIO,EXAMPLES}=OFF -DFLINCH_INSTALL=OFF)
+core_only=("-DFLINCH_BUILD_"{IO,JOLT,ODE,APP,STUDIO,EXAMPLES}"=OFF" "-DFLINCH_INSTALL=OFF")
 
 configure() {
     cmake -B "$build" --log-level=WARNING -DFLINCH_WERROR=ON "$@"
