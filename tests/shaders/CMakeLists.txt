@@ -20,3 +20,5 @@ add_test(NAME shaders_dent_test COMMAND shaders_dent_test)
 set_tests_properties(shaders_hlsl_vertex PROPERTIES FIXTURES_SETUP spirv)
 set_tests_properties(shaders_hlsl_translation PROPERTIES FIXTURES_REQUIRED spirv FIXTURES_SETUP translation)
 set_tests_properties(shaders_dent_test PROPERTIES FIXTURES_REQUIRED translation)
+# Mesa keeps memory until the process ends.
+set_tests_properties(shaders_dent_test PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
