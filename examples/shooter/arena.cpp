@@ -56,7 +56,8 @@ float Arena::clear_fraction(Vec3 from, Vec3 ray) const {
 
 Ref<CharacterVirtual> Arena::add_capsule(Vec3 feet, float height, float radius, uint32_t group) {
     CharacterVirtualSettings settings;
-    settings.mShape = settings.mInnerBodyShape = new CapsuleShape(height / 2 - radius, radius);
+    settings.mShape = new CapsuleShape(height / 2 - radius, radius);
+    settings.mInnerBodyShape = new CapsuleShape(height / 2 - radius, radius);
     settings.mShapeOffset = Vec3(0, height / 2, 0);
     settings.mInnerBodyLayer = CAPSULES;
     Ref<CharacterVirtual> capsule = new CharacterVirtual(&settings, feet, Quat::sIdentity(), &system);
