@@ -42,8 +42,8 @@ Ragdoll::~Ragdoll() {
 }
 
 bool Ragdoll::add_part(const flinch_physics_body &def, const capsule &form) {
-    RefConst<Shape> shape = shape_of(form);
-    BodyCreationSettings settings(shape, RVec3::sZero(), Quat::sIdentity(), EMotionType::Dynamic, host.layer);
+    BodyCreationSettings settings(shape_of(form), RVec3::sZero(), Quat::sIdentity(), EMotionType::Dynamic,
+                                  host.layer);
     settings.mCollisionGroup = CollisionGroup(filter, FLINCH_JOLT_GROUP_ID, ids.size());
     settings.mUserData = host.body_user_data;
     settings.mFriction = def.friction;
@@ -58,7 +58,8 @@ bool Ragdoll::add_part(const flinch_physics_body &def, const capsule &form) {
     body->GetMotionProperties()->SetInverseInertia(to_jolt(form.inertia).Reciprocal(), Quat::sIdentity());
     filter->ignores[ids.size()] = def.ignores;
     ids.push_back(body->GetID());
-    parts.push_back({to_jolt(form.center), to_jolt(form.rotation), body, shape, nullptr, form.radius});
+    parts.push_back(
+        {to_jolt(form.center), to_jolt(form.rotation), body, settings.GetShape(), nullptr, form.radius});
     return true;
 }
 
