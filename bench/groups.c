@@ -43,15 +43,17 @@ static flinch_status measure_poses(bench_run *run) {
 static flinch_status compare_skinning(bench_run *run, skinning *made) {
     TRY(skinning_create(run->who, made, &run->error));
     workload works[] = {copy_workload(made), skin_workload(&made->plain), skin_workload(&made->dented),
-                        skin_workload(&made->small)};
+                        skin_workload(&made->signalled), skin_workload(&made->small)};
     spread times[COUNT_OF(works)];
     TRY(bench_compare(works, COUNT_OF(works), run->rounds, BENCH_THREAD_CLOCK, times));
     figure *copy = add(run, "memcpy_ns", "memcpy of skinning's output", "ns a vertex", times[0], 1e9);
     figure *plain = add(run, "skin_ns", "skinning", "ns a vertex", times[1], 1e9);
     relate(plain, copy, "memcpy");
-    relate(add(run, "skin_dented_ns", "skinning with four dents", "ns a vertex", times[2], 1e9), plain,
+    relate(add(run, "skin_dented_ns", "skinning with four hits' dents", "ns a vertex", times[2], 1e9), plain,
            "skinning");
-    add(run, "skin_in_cache_ns", "skinning in cache, four weights", "ns a vertex", times[3], 1e9);
+    relate(add(run, "skin_signalled_ns", "skinning with four dent signals", "ns a vertex", times[3], 1e9),
+           plain, "skinning");
+    add(run, "skin_in_cache_ns", "skinning in cache, four weights", "ns a vertex", times[4], 1e9);
     return FLINCH_OK;
 }
 

@@ -13,7 +13,7 @@ static int32_t vertices_of(const flinch_skin_def *def) {
 }
 
 /* At the middle of the body's capsule. The one character stands at the origin, in its model's own axes. */
-static flinch_status hit_from_front(const stage *set, int32_t body) {
+static flinch_status hit_from_front(const stage *set, int32_t body, flinch_hit_result *result) {
     const flinch_rig_info *info = set->who->info;
     const flinch_physics_body *shape = flinch_rig_body(set->who->rig, body);
     int32_t joint = flinch_rig_body_joint(set->who->rig, body);
@@ -27,7 +27,18 @@ static flinch_status hit_from_front(const stage *set, int32_t body) {
     blow.direction = v3_scale(info->forward, -1);
     blow.impulse = info->mass;
     blow.animation = false;
-    return stage_check(set, flinch_hit(set->world, set->ids[0], &blow, NULL));
+    return stage_check(set, flinch_hit(set->world, set->ids[0], &blow, result));
+}
+
+/* A contact where the hit landed, in that one region. */
+static flinch_status signal_like(const stage *set, const flinch_hit_result *hit, flinch_dents *dents) {
+    flinch_dent_signal signal = flinch_default_dent_signal();
+    signal.point = dv3_sub(hit->point, dv3(0, 0, 0));
+    signal.normal = hit->normal;
+    signal.joint = hit->joint;
+    return flinch_dents_signal(dents, flinch_rig_regions(set->who->rig),
+                               flinch_character_draw_data(set->world, set->ids[0]).joints, hit->region,
+                               &signal, set->error);
 }
 
 /* A humanoid is hit where games mostly hit: on the chest, the head, an arm and a thigh. */
@@ -35,15 +46,25 @@ static flinch_status pose_with_dents(stage *set, skinning *made) {
     static const flinch_role roles[] = {FLINCH_ROLE_CHEST, FLINCH_ROLE_HEAD, FLINCH_ROLE_UPPER_ARM_L,
                                         FLINCH_ROLE_UPPER_LEG_R};
     const flinch_rig *rig = set->who->rig;
+    const flinch_region_set *regions = flinch_rig_regions(rig);
+    flinch_dents *signals = arena_new(&made->memory, 1, flinch_dents_size(regions));
+    if (!signals)
+        return FLINCH_OUT_OF_MEMORY;
+    flinch_dents_init(regions, signals);
     for (int32_t i = 0; i < COUNT_OF(roles); i++) {
         int32_t body = flinch_rig_joint_body(rig, flinch_rig_role_joint(rig, roles[i]));
-        TRY(hit_from_front(set, body < 0 ? 3 * i % set->who->info->body_count : body));
+        flinch_hit_result hit;
+        TRY(hit_from_front(set, body < 0 ? 3 * i % set->who->info->body_count : body, &hit));
+        TRY(signal_like(set, &hit, signals));
     }
-    for (int32_t i = 0; i < FRAMES_TO_PEAK; i++)
+    for (int32_t i = 0; i < FRAMES_TO_PEAK; i++) {
         TRY(stage_update(set));
+        TRY(flinch_dents_advance(signals, (float)BENCH_STEP, (float)BENCH_STEP));
+    }
     flinch_draw_data draw = flinch_character_draw_data(set->world, set->ids[0]);
     made->plain.skinning = ARENA_COPY(&made->memory, flinch_mat3x4, draw.skinning, draw.bone_count);
     TRY(flinch_character_dent_block(set->world, set->ids[0], &made->dents));
+    TRY(flinch_dents_block(signals, regions, draw.joints, 1, &made->signals));
     if (made->dents.shape_count < COUNT_OF(roles))
         return FAIL(set->error, FLINCH_WRONG_STATE, "four hits left only %d dents", made->dents.shape_count);
     return made->memory.failed ? FLINCH_OUT_OF_MEMORY : FLINCH_OK;
@@ -91,8 +112,9 @@ flinch_status skinning_create(const subject *who, skinning *made, flinch_error *
     stage_free(&set);
     TRY(status);
     TRY(make_small_mesh(who, made, error));
-    made->dented = made->small = made->plain;
+    made->dented = made->signalled = made->small = made->plain;
     made->dented.dents = &made->dents;
+    made->signalled.dents = &made->signals;
     made->small.mesh = made->small_mesh;
     return FLINCH_OK;
 }

@@ -8,10 +8,11 @@
 
 typedef struct skinning {
     flinch_skin_def plain, dented;
+    flinch_skin_def signalled; /* a contact for each of `dented`'s hits, which spreads to no other region */
     /* A part of the mesh that fits in the second-level cache, with four weights on every vertex. */
     flinch_skin_def small;
     flinch_mesh *small_mesh;
-    flinch_dent_block dents;
+    flinch_dent_block dents, signals;
     float *copy;
     arena memory;
 } skinning;
