@@ -75,12 +75,16 @@ static inline void finish_touch(touch *placed, const flinch_dent_shape *shape, c
             value);
 }
 
+static inline lanes root_of_ease(lanes x) {
+    return mul(x, root(minus_product(all(3), all(2), x)));
+}
+
 /* The default exponents come out as square roots, which cost a quarter as much. */
 static inline void evaluate_default_touch(touch *placed, const flinch_dent_shape *shape) {
     wide_place at = place_in_profile(placed, shape);
-    finish_touch(placed, shape, &at,
-                 curve_of(at.in_dent, mul(root(wide_ease(at.in_dent)), all(shape->depth))),
-                 curve_of(at.in_ring, mul(root(root(wide_ease(at.in_ring))), all(shape->height))));
+    lanes ring = mul(root(root_of_ease(at.in_ring)), all(shape->height));
+    finish_touch(placed, shape, &at, curve_of(at.in_dent, mul(root_of_ease(at.in_dent), all(shape->depth))),
+                 curve_of(at.in_ring, ring));
 }
 
 static inline void evaluate_any_touch(touch *placed, const flinch_dent_shape *shape) {

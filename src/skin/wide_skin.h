@@ -102,6 +102,10 @@ static ALWAYS_INLINE void skin_packet(const skin_span *span, size_t i, const pac
     if (hold) {
         span->held[i].normal = normal;
         span->held[i].shrink = shrink;
+        /* Its place in the output is a gap in the stream of stores, which the processor will not fetch. */
+        prefetch(span->out.positions + i * 3 * PACKET_LANES, sizeof(lanes3));
+        if (span->out.normals)
+            prefetch(span->out.normals + i * 3 * PACKET_LANES, sizeof(lanes3));
     } else if (span->out.normals)
         store_triples(span->out.normals + i * 3 * PACKET_LANES,
                       shrink > 0 ? scale3(normal, all(shrink)) : unit3(normal));

@@ -5,6 +5,7 @@ TEST(json_has_every_figure_with_its_spread) {
     static const char *const keys[] = {"pose_ns",
                                        "skin_ns",
                                        "skin_dented_ns",
+                                       "skin_signalled_ns",
                                        "memcpy_ns",
                                        "montage_advance_ns",
                                        "ragdoll_us",
