@@ -1,8 +1,6 @@
 /* From a character's state to its joints: the animation before physics, and the blend after it. */
 #include "reaction/reaction.h"
 
-/* Velocities come from poses at least this far apart, since a closer pair differs mostly by rounding. */
-#define SHORTEST_DIFFERENCE 1e-3f
 #define RELAX_SPEED 9.0f
 #define RELAX_TIME 0.9f
 

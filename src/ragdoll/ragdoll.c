@@ -1,7 +1,5 @@
 #include "ragdoll/ragdoll.h"
 
-/* Differences over less time than this are mostly rounding. */
-#define SHORTEST_DIFFERENCE 1e-3f
 #define TOP_SPIN 12.0f
 
 void flinch_ragdoll_seed(ragdoll *doll, const ragdoll_build *build, const flinch_body_state *states,

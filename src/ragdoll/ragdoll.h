@@ -6,6 +6,9 @@
 #include "ragdoll/body_pose.h"
 #include "ragdoll/root_frame.h"
 
+/* Velocities come from poses at least this far apart, since a closer pair differs mostly by rounding. */
+#define SHORTEST_DIFFERENCE 1e-3f
+
 /* What the engine was asked to build. */
 typedef struct ragdoll_build {
     uint64_t key; /* of the rig's bodies and the scale; 0 if nothing is built */

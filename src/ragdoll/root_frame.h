@@ -55,8 +55,5 @@ static inline vec3 point_to_model(const root_frame *root, dvec3 p) {
 static inline quat rotation_to_model(const root_frame *root, quat q) {
     return mirror_rotation(root->scale, quat_mul(quat_inverse(root->rotation), q));
 }
-static inline vec3 spin_to_model(const root_frame *root, vec3 spin) {
-    return mirror_axis(root->scale, quat_rotate(quat_inverse(root->rotation), spin));
-}
 
 #endif

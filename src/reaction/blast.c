@@ -20,13 +20,10 @@ static flinch_status check_def(const flinch_blast_def *def, flinch_error *error)
 }
 
 static bool is_shielded(const character *self, dvec3 center, dvec3 torso) {
-    const flinch_physics *physics = &self->world->physics;
     /* From the character, so that its own capsule is ignored, and stopping short of the floor that a charge
      * lies on. */
-    flinch_physics_query ray = {.position = torso, .group = self->state.group};
     flinch_physics_contact contact;
-    return physics->sweep &&
-           physics->sweep(physics->context, &ray, v3_scale(dv3_sub(center, torso), 0.95f), &contact);
+    return flinch_ground_sweep(self, torso, 0, v3_scale(dv3_sub(center, torso), 0.95f), &contact);
 }
 
 static bool blast_one(character *self, const flinch_blast_def *def) {

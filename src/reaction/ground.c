@@ -12,13 +12,19 @@
 #define RING_SPOTS 16
 #define MAX_NEIGHBOURS 48
 
+bool flinch_ground_sweep(const character *self, dvec3 from, float radius, vec3 travel,
+                         flinch_physics_contact *contact) {
+    const flinch_physics *physics = &self->world->physics;
+    flinch_physics_query shape = {.position = from, .radius = radius, .group = self->state.group};
+    *contact = (flinch_physics_contact){0};
+    return physics->sweep && physics->sweep(physics->context, &shape, travel, contact);
+}
+
 ground_probe flinch_ground_under(const character *self, dvec3 point, float above, float below) {
-    const flinch_world *world = self->world;
-    flinch_physics_query ray = {.position = dv3_add(point, v3_scale(world->up, above)),
-                                .group = self->state.group};
-    flinch_physics_contact contact = {0};
-    if (!world->physics.sweep ||
-        !world->physics.sweep(world->physics.context, &ray, v3_scale(world->up, -(above + below)), &contact))
+    vec3 up = self->world->up;
+    flinch_physics_contact contact;
+    if (!flinch_ground_sweep(self, dv3_add(point, v3_scale(up, above)), 0, v3_scale(up, -(above + below)),
+                             &contact))
         return (ground_probe){0};
     return (ground_probe){true, contact.fraction * (above + below) - above, contact.point, contact.normal,
                           contact.velocity};
@@ -26,9 +32,8 @@ ground_probe flinch_ground_under(const character *self, dvec3 point, float above
 
 vec3 flinch_ground_wall_push(const character *self, dvec3 from, vec3 reach) {
     const flinch_world *world = self->world;
-    flinch_physics_query ray = {.position = from, .group = self->state.group};
-    flinch_physics_contact contact = {0};
-    if (!world->physics.sweep(world->physics.context, &ray, reach, &contact) ||
+    flinch_physics_contact contact;
+    if (!flinch_ground_sweep(self, from, 0, reach, &contact) ||
         v3_dot(contact.normal, world->up) >= STEEPEST_GROUND)
         return v3(0, 0, 0);
     vec3 out = v3_flatten(contact.normal, world->up);
@@ -36,12 +41,10 @@ vec3 flinch_ground_wall_push(const character *self, dvec3 from, vec3 reach) {
 }
 
 bool flinch_ground_has_head_room(const character *self, dvec3 point) {
-    const flinch_world *world = self->world;
-    flinch_physics_query ball = {
-        .position = point, .radius = 0.04f * height_of(self), .group = self->state.group};
+    float height = height_of(self);
     flinch_physics_contact contact;
-    return !world->physics.sweep(world->physics.context, &ball, v3_scale(world->up, 0.8f * height_of(self)),
-                                 &contact);
+    return !flinch_ground_sweep(self, point, 0.04f * height, v3_scale(self->world->up, 0.8f * height),
+                                &contact);
 }
 
 bool flinch_ground_is_near(const character *self, dvec3 point, float reach) {
@@ -119,10 +122,8 @@ static bool capsule_fits(const spot_search *search, dvec3 spot) {
 }
 
 static bool way_is_clear(const spot_search *search, dvec3 from, dvec3 to) {
-    const flinch_physics *physics = &search->self->world->physics;
-    flinch_physics_query ray = {.position = from, .group = search->self->state.group};
     flinch_physics_contact contact;
-    return !physics->sweep(physics->context, &ray, dv3_sub(to, from), &contact);
+    return !flinch_ground_sweep(search->self, from, 0, dv3_sub(to, from), &contact);
 }
 
 /* Straight there, at knee height or at the hips', for a body that lies low or one that hangs on an edge. */

@@ -14,6 +14,10 @@ typedef struct ground_probe {
     vec3 normal, velocity;
 } ground_probe;
 
+/* What a ball, or with no radius a ray, meets first, past the character's own capsule. With no physics,
+ * nothing. */
+bool flinch_ground_sweep(const character *self, dvec3 from, float radius, vec3 travel,
+                         flinch_physics_contact *contact);
 /* The scenery under `point`, from `above` it to `below` it. With no physics none is found. */
 ground_probe flinch_ground_under(const character *self, dvec3 point, float above, float below);
 
