@@ -16,7 +16,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_sources(flinch PRIVATE ${avx2_sources})
     target_compile_definitions(flinch PRIVATE FLINCH_HAS_AVX2)
     set_source_files_properties(${avx2_sources} PROPERTIES
-        COMPILE_OPTIONS "$<IF:$<C_COMPILER_ID:MSVC>,/arch:AVX2,-mavx2;-mfma>")
+        COMPILE_OPTIONS "$<IF:$<C_COMPILER_ID:MSVC>,/arch:AVX2,-mavx2;-mfma;-mbmi>")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$" AND neon_sources)
     target_sources(flinch PRIVATE ${neon_sources})
     target_compile_definitions(flinch PRIVATE FLINCH_HAS_NEON)

@@ -35,9 +35,9 @@ typedef struct mesh_packet {
 #define BATCH_PACKETS (GROUP_PACKETS * PACKET_LANES)
 
 typedef struct batch_bone {
-    packet_row absence; /* for each group: 0 if it has this bone, else infinity */
+    packet_row absence; /* for each group: 0 if it has this bone, else minus infinity */
+    uint32_t packets;   /* bit i: packet i has it */
     uint16_t bone;
-    uint8_t groups; /* bit i: group i has it */
 } batch_bone;
 
 /* Bounds consecutive packets, a group of them in each lane, in the way of mesh_node below. */
@@ -45,6 +45,7 @@ typedef struct mesh_batch {
     packet_row center[3], half_size[3];
     const batch_bone *bones;
     int32_t bone_count;
+    uint32_t rigid; /* bit i: packet i has one bone */
 } mesh_batch;
 
 /* Bounds some triangles: however they are posed, they lie in the hull of this box as each bone moves it. */

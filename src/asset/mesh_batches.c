@@ -29,13 +29,17 @@ static void fill_batch(mesh_batch *batch, batch_bone *bones, bone_set *set, cons
     batch->bone_count = set->count;
     for (int32_t i = 0; i < batch->bone_count; i++)
         bones[i].bone = set->bones[i];
-    for (int32_t group = 0; group < PACKET_LANES; group++, first += GROUP_VERTICES) {
-        bound_group(batch, group, data, first);
-        collect_bones(set, data, first, GROUP_VERTICES);
+    for (int32_t packet = 0; packet < BATCH_PACKETS; packet++) {
+        collect_bones(set, data, first + packet * PACKET_LANES, PACKET_LANES);
+        batch->rigid |= (uint32_t)(set->count == 1) << packet;
+        for (int32_t i = 0; i < batch->bone_count; i++)
+            bones[i].packets |= (uint32_t)set->taken[bones[i].bone] << packet;
+    }
+    for (int32_t group = 0; group < PACKET_LANES; group++) {
+        bound_group(batch, group, data, first + group * GROUP_VERTICES);
         for (int32_t i = 0; i < batch->bone_count; i++) {
-            bool present = set->taken[bones[i].bone];
-            bones[i].absence.lane[group] = present ? 0 : INFINITY;
-            bones[i].groups |= (uint8_t)(present << group);
+            bool present = (bones[i].packets >> group * GROUP_PACKETS) % (1u << GROUP_PACKETS);
+            bones[i].absence.lane[group] = present ? 0 : -INFINITY;
         }
     }
 }

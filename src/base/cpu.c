@@ -8,6 +8,7 @@ static cpu_kernels best_kernels(void) {
         FMA = 1 << 12,
         OS_SAVES_STATE = 1 << 27,
         YMM_STATE = 6,
+        BMI = 1 << 3,
         AVX2 = 1 << 5
     };
     int basic[4];
@@ -15,12 +16,14 @@ static cpu_kernels best_kernels(void) {
     __cpuid(basic, 1);
     __cpuidex(extended, 7, 0);
     bool usable = (basic[2] & OS_SAVES_STATE) && (_xgetbv(0) & YMM_STATE) == YMM_STATE;
-    return usable && (basic[2] & FMA) && (extended[1] & AVX2) ? CPU_AVX2 : CPU_SCALAR;
+    return usable && (basic[2] & FMA) && (extended[1] & BMI) && (extended[1] & AVX2) ? CPU_AVX2 : CPU_SCALAR;
 }
 #else
 static cpu_kernels best_kernels(void) {
 #if defined(FLINCH_HAS_AVX2)
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? CPU_AVX2 : CPU_SCALAR;
+    bool usable =
+        __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi");
+    return usable ? CPU_AVX2 : CPU_SCALAR;
 #elif defined(FLINCH_HAS_NEON)
     return CPU_NEON;
 #else

@@ -11,7 +11,7 @@
 
 typedef enum cpu_kernels {
     CPU_SCALAR,
-    CPU_AVX2, /* with FMA */
+    CPU_AVX2, /* with FMA and BMI1 */
     CPU_NEON
 } cpu_kernels;
 

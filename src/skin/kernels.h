@@ -3,7 +3,7 @@
 #define FLINCH_SKIN_KERNELS_H
 
 #include "asset/mesh.h"
-#include "flinch/dent.h"
+#include "skin/dent_plan.h"
 
 /* Added to a squared length, so that a zero vector is normalised to zero. */
 #define LEAST_SQUARE 1e-36f
@@ -17,27 +17,6 @@ static inline vertex_streams streams_from(vertex_streams all, size_t vertex) {
     return (vertex_streams){all.positions + 3 * vertex, all.normals ? all.normals + 3 * vertex : NULL,
                             all.tangents ? all.tangents + 4 * vertex : NULL};
 }
-
-/* The shapes of one region, which are adjacent in the block. */
-typedef struct dent_region {
-    int32_t first, count;
-    uint32_t bit;
-    float limit; /* of the sum of its shapes' offsets */
-    bool additive;
-} dent_region;
-
-/* What is worked out from a block once for all the vertices of a call. */
-typedef struct dent_plan {
-    const flinch_dent_shape *shapes;
-    dent_region regions[FLINCH_DENT_BLOCK_CONTACTS];
-    int32_t region_count;
-    bool adds_to_earlier; /* a region after the first is additive */
-    float radii[FLINCH_DENT_BLOCK_CONTACTS];
-    /* A hit on a border is listed in several regions. This is the first shape that fills the same space. */
-    uint8_t twins[FLINCH_DENT_BLOCK_CONTACTS];
-} dent_plan;
-
-void flinch_dent_plan(const flinch_dent_block *block, dent_plan *plan);
 
 /* Some consecutive packets of a mesh. `out` starts at the first of them. */
 typedef struct skin_job {

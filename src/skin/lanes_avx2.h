@@ -1,9 +1,10 @@
-/* Eight floats at once, on AVX2 with FMA. lanes_neon.h offers the same functions. */
+/* Eight floats at once, on AVX2 with FMA and BMI1. lanes_neon.h offers the same functions. */
 #ifndef FLINCH_SKIN_LANES_AVX2_H
 #define FLINCH_SKIN_LANES_AVX2_H
 
 #include <immintrin.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef __m256 lanes;
@@ -42,14 +43,13 @@ static inline lanes least(lanes a, lanes b) {
 static inline lanes absolute(lanes a) {
     return _mm256_andnot_ps(all(-0.0f), a);
 }
-static inline lanes times_sign(lanes a, lanes sign) {
-    return _mm256_xor_ps(a, _mm256_and_ps(all(-0.0f), sign));
-}
-static inline lanes divide(lanes a, lanes b) {
-    return _mm256_div_ps(a, b);
-}
 static inline lanes root(lanes a) {
     return _mm256_sqrt_ps(a);
+}
+
+/* Good to 4e-4 of the result. */
+static inline lanes rough_inverse(lanes a) {
+    return _mm256_rcp_ps(a);
 }
 
 static inline lanes inverse_root(lanes a) {
@@ -73,10 +73,13 @@ static inline uint32_t lane_bits(lanes condition) {
 static inline bool anywhere(lanes condition) {
     return _mm256_movemask_ps(condition) != 0;
 }
+static inline bool both_anywhere(lanes condition, lanes other) {
+    return !_mm256_testz_ps(condition, other);
+}
 
 /* The place of the lowest bit that is set. */
-static inline int32_t lowest_bit(uint32_t bits) {
-    return (int32_t)_mm_popcnt_u32(~bits & (bits - 1));
+static inline size_t lowest_bit(uint32_t bits) {
+    return _tzcnt_u32(bits);
 }
 
 /* For a positive `a`: the result, from 1 to 2, times 2 to the power of `exponent`. */

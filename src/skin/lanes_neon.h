@@ -4,6 +4,7 @@
 
 #include <arm_neon.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct lanes {
@@ -51,11 +52,13 @@ static inline lanes least(lanes a, lanes b) {
 static inline lanes absolute(lanes a) {
     return (lanes){vabsq_f32(a.low), vabsq_f32(a.high)};
 }
-static inline lanes divide(lanes a, lanes b) {
-    return (lanes){vdivq_f32(a.low, b.low), vdivq_f32(a.high, b.high)};
-}
 static inline lanes root(lanes a) {
     return (lanes){vsqrtq_f32(a.low), vsqrtq_f32(a.high)};
+}
+
+static inline lanes rough_inverse(lanes a) {
+    lanes guess = {vrecpeq_f32(a.low), vrecpeq_f32(a.high)};
+    return mul(guess, (lanes){vrecpsq_f32(a.low, guess.low), vrecpsq_f32(a.high, guess.high)});
 }
 
 static inline float32x4_t inverse_root_half(float32x4_t a) {
@@ -82,6 +85,9 @@ static inline lanes choose(lanes condition, lanes yes, lanes no) {
 static inline bool anywhere(lanes condition) {
     return vmaxvq_u32(vorrq_u32(bits_of(condition.low), bits_of(condition.high))) != 0;
 }
+static inline bool both_anywhere(lanes condition, lanes other) {
+    return anywhere(only_where(condition, other));
+}
 
 static inline uint32_t lane_bits(lanes condition) {
     static const uint32_t bits[] = {1, 2, 4, 8, 16, 32, 64, 128};
@@ -89,14 +95,8 @@ static inline uint32_t lane_bits(lanes condition) {
                                 vandq_u32(bits_of(condition.high), vld1q_u32(bits + 4))));
 }
 
-static inline lanes times_sign(lanes a, lanes sign) {
-    lanes flip = only_where(all(-0.0f), sign);
-    return from_bits(veorq_u32(bits_of(a.low), bits_of(flip.low)),
-                     veorq_u32(bits_of(a.high), bits_of(flip.high)));
-}
-
-static inline int32_t lowest_bit(uint32_t bits) {
-    return 31 - (int32_t)vget_lane_u32(vclz_u32(vdup_n_u32(bits & (~bits + 1))), 0);
+static inline size_t lowest_bit(uint32_t bits) {
+    return 31 - vget_lane_u32(vclz_u32(vdup_n_u32(bits & (~bits + 1))), 0);
 }
 
 static inline lanes split_exponent(lanes a, lanes *exponent) {

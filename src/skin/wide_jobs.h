@@ -11,6 +11,13 @@ static inline skin_span span_of(const skin_job *job, int32_t first, int32_t end)
                        .out = streams_from(job->out, (size_t)(first - job->first) * PACKET_LANES)};
 }
 
+static inline void skin_plainly(const skin_job *job, int32_t first, int32_t end) {
+    if (first < end) {
+        skin_span span = span_of(job, first, end);
+        skin_packets(&span);
+    }
+}
+
 /* The packets that a dent may reach wait in the first-level cache, still spread across the lanes, so that
  * they are normalised and interleaved only once. `near` are of the batch, and between `first` and `end`. */
 static void skin_and_dent(const skin_job *job, int32_t first, int32_t end, dent_reach *reach, uint32_t near) {
@@ -24,9 +31,7 @@ static void skin_and_dent(const skin_job *job, int32_t first, int32_t end, dent_
                                held,
                                span.out.tangents != NULL},
                  reach, near);
-    const skin_span done = span;
-    for (uint32_t left = done.hold; left; left &= left - 1)
-        release_packet(&done, (size_t)lowest_bit(left));
+    release_packets(&span, reach->rigid >> skipped);
 }
 
 static void run_skin_job(const skin_job *job) {
@@ -40,13 +45,11 @@ static void run_skin_job(const skin_job *job) {
         near &= ~0u >> (BATCH_PACKETS - (next - first)) << first % BATCH_PACKETS;
         if (!near)
             continue;
-        skin_span plain = span_of(job, done, first);
-        skin_packets(&plain);
+        skin_plainly(job, done, first);
         skin_and_dent(job, first, next, &reach, near);
         done = next;
     }
-    skin_span rest = span_of(job, done, end);
-    skin_packets(&rest);
+    skin_plainly(job, done, end);
 }
 
 static inline lanes differs(lanes3 a, lanes3 b) {
@@ -71,6 +74,7 @@ static void dent_in_place(const dent_job *job, vertex_streams vertices) {
         regions |= job_bone_regions(job, job->packets->bones[i]);
     for (int32_t r = 0; r < job->plan->region_count; r++)
         reach.members[r] = (regions & job->plan->regions[r].bit) != 0;
+    reach.rigid = 0;
     memset(reach.near, 0xff, sizeof reach.near);
     held_packet now = before;
     dent_packets(&(dent_batch){*job, &now, vertices.tangents != NULL}, &reach, 1);

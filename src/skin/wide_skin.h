@@ -85,28 +85,26 @@ static inline void store_tangents(const skin_span *span, size_t i, lanes3 tangen
 
 static ALWAYS_INLINE void skin_packet(const skin_span *span, size_t i, const packet_row *rows,
                                       const wide_matrix *blend, float shrink) {
-    bool hold = span->hold >> i % BATCH_PACKETS & 1;
     lanes3 position = plus_combination(blend->columns[3], blend->columns, load_rows(rows + ROW_POSITION));
-    if (hold)
-        span->held[i].position = position;
-    else
-        store_triples(span->out.positions + i * 3 * PACKET_LANES, position);
-    if (span->out.tangents) {
-        lanes3 tangent = combination(blend->columns, load_rows(span->tangent_rows + i * TANGENT_ROWS));
-        if (hold)
-            span->held[i].tangent = tangent;
-        else
-            store_tangents(span, i, tangent);
-    }
-    lanes3 normal = combination(blend->columns, load_rows(rows + ROW_NORMAL));
-    if (hold) {
-        span->held[i].normal = normal;
-        span->held[i].shrink = shrink;
+    if (span->hold >> i % BATCH_PACKETS & 1) {
+        held_packet *held = &span->held[i];
+        held->position = position;
+        held->normal = combination(blend->columns, load_rows(rows + ROW_NORMAL));
+        if (span->out.tangents)
+            held->tangent = combination(blend->columns, load_rows(span->tangent_rows + i * TANGENT_ROWS));
+        held->shrink = shrink;
         /* Its place in the output is a gap in the stream of stores, which the processor will not fetch. */
         prefetch(span->out.positions + i * 3 * PACKET_LANES, sizeof(lanes3));
         if (span->out.normals)
             prefetch(span->out.normals + i * 3 * PACKET_LANES, sizeof(lanes3));
-    } else if (span->out.normals)
+        return;
+    }
+    store_triples(span->out.positions + i * 3 * PACKET_LANES, position);
+    if (span->out.tangents)
+        store_tangents(span, i,
+                       combination(blend->columns, load_rows(span->tangent_rows + i * TANGENT_ROWS)));
+    lanes3 normal = combination(blend->columns, load_rows(rows + ROW_NORMAL));
+    if (span->out.normals)
         store_triples(span->out.normals + i * 3 * PACKET_LANES,
                       shrink > 0 ? scale3(normal, all(shrink)) : unit3(normal));
 }
@@ -160,24 +158,47 @@ static void skin_packets(const skin_span *given) {
     if (!span.hold && span.out.normals && !span.out.tangents)
         skin_runs(&(skin_span){span.packets, NULL, span.count, span.skinning,
                                .out = {span.out.positions, span.out.normals, NULL}});
+    else if (span.out.normals && !span.out.tangents)
+        skin_runs(&(skin_span){span.packets,
+                               NULL,
+                               span.count,
+                               span.skinning,
+                               {span.out.positions, span.out.normals, NULL},
+                               span.hold,
+                               span.held});
     else
         skin_runs(&span);
 }
 
 /* Of unit length. Where no dent has turned it, it has the bits that skin_packet would have written. */
-static inline lanes3 held_normal(const held_packet *packet) {
+static inline lanes3 rigid_normal(const held_packet *packet) {
     lanes square = square3(packet->normal), shrink = all(packet->shrink);
     lanes fits = below(absolute(minus_product(all(1), square, mul(shrink, shrink))), all(1.2f * EVEN_ENOUGH));
     return scale3(packet->normal, choose(fits, shrink, inverse_root(square)));
 }
 
-/* Writes out a packet that was held. */
-static inline void release_packet(const skin_span *span, size_t i) {
-    store_triples(span->out.positions + i * 3 * PACKET_LANES, span->held[i].position);
-    if (span->out.normals)
-        store_triples(span->out.normals + i * 3 * PACKET_LANES, held_normal(&span->held[i]));
-    if (span->out.tangents)
-        store_tangents(span, i, span->held[i].tangent);
+static ALWAYS_INLINE void release_each(const skin_span *span, uint32_t packets, bool rigid) {
+    for (; packets; packets &= packets - 1) {
+        size_t i = lowest_bit(packets);
+        const held_packet packet = span->held[i];
+        lanes3 normal = rigid ? rigid_normal(&packet) : unit3(packet.normal);
+        store_triples(span->out.positions + i * 3 * PACKET_LANES, packet.position);
+        store_triples(span->out.normals + i * 3 * PACKET_LANES, normal);
+    }
+}
+
+/* Writes out the packets that were held. The `rigid` have one bone. */
+static inline void release_packets(const skin_span *given, uint32_t rigid) {
+    const skin_span span = *given;
+    if (span.out.normals) {
+        release_each(&span, span.hold & rigid, true);
+        release_each(&span, span.hold & ~rigid, false);
+    }
+    for (uint32_t left = span.out.normals ? 0 : span.hold; left; left &= left - 1)
+        store_triples(span.out.positions + lowest_bit(left) * 3 * PACKET_LANES,
+                      span.held[lowest_bit(left)].position);
+    for (uint32_t left = span.out.tangents ? span.hold : 0; left; left &= left - 1)
+        store_tangents(&span, lowest_bit(left), span.held[lowest_bit(left)].tangent);
 }
 
 #endif
