@@ -105,7 +105,8 @@ flinch_status skinning_create(const subject *who, skinning *made, flinch_error *
     size_t floats = 3 * (size_t)max_i(vertices_of(&made->plain), SMALL_VERTICES);
     made->plain.positions = ARENA_NEW(&made->memory, float, floats);
     made->plain.normals = ARENA_NEW(&made->memory, float, floats);
-    made->copy = ARENA_NEW(&made->memory, float, 2 * floats);
+    made->copied_positions = ARENA_NEW(&made->memory, float, floats);
+    made->copied_normals = ARENA_NEW(&made->memory, float, floats);
     stage set;
     flinch_status status = stage_create(who, 1, 0, &set, error);
     status = status == FLINCH_OK ? pose_with_dents(&set, made) : status;
@@ -134,9 +135,9 @@ static flinch_status skin(void *context) {
 static flinch_status copy(void *context) {
     skinning *made = context;
     size_t floats = 3 * (size_t)vertices_of(&made->plain);
-    memcpy(made->copy, made->plain.positions, floats * sizeof(float));
-    memcpy(made->copy + floats, made->plain.normals, floats * sizeof(float));
-    bench_consume(made->copy[0] + made->copy[floats]);
+    memcpy(made->copied_positions, made->plain.positions, floats * sizeof(float));
+    memcpy(made->copied_normals, made->plain.normals, floats * sizeof(float));
+    bench_consume(made->copied_positions[0] + made->copied_normals[0]);
     return FLINCH_OK;
 }
 

@@ -13,7 +13,8 @@ typedef struct skinning {
     flinch_skin_def small;
     flinch_mesh *small_mesh;
     flinch_dent_block dents, signals;
-    float *copy;
+    /* Each aligned as its source is: on some processors, a misaligned memcpy is five times as slow. */
+    float *copied_positions, *copied_normals;
     arena memory;
 } skinning;
 
