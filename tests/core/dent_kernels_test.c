@@ -28,7 +28,7 @@ typedef struct beaten {
 static skin skinned(beaten *self, const flinch_dent_block *dents, bool normals) {
     skin made = {ARENA_NEW(&self->memory, vec3, self->mesh->vertex_count),
                  normals ? ARENA_NEW(&self->memory, vec3, self->mesh->vertex_count) : NULL};
-    check(!self->memory.failed, "no memory");
+    check(made.positions && (made.normals || !normals), "no memory");
     flinch_skin_def def = flinch_default_skin_def(model->mesh);
     def.skinning = self->skinning;
     def.dents = dents;
@@ -43,7 +43,7 @@ static void pose_at_random(beaten *self, uint64_t *seed) {
     const mat3x4 *rest = flinch_skeleton_rest_matrices(self->mesh->skeleton);
     self->joints = ARENA_NEW(&self->memory, mat3x4, skeleton->joint_count);
     self->skinning = ARENA_NEW(&self->memory, mat3x4, self->mesh->bone_count);
-    check(!self->memory.failed, "no memory");
+    check(self->joints && self->skinning, "no memory");
     for (int32_t joint = 0; joint < skeleton->joint_count; joint++) {
         int32_t parent = skeleton->parents[joint];
         mat3x4 from_rest = parent < 0 ? mat_identity() : mat_inverse(&rest[parent]);
