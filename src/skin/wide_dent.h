@@ -154,13 +154,15 @@ static inline int32_t touch_packets(shape_touches *touches, const dent_batch *ba
         uint32_t near = (reach->near[*form] | strayed) & members;
         if (!near)
             continue;
-        /* What it reaches here will have strayed by the time of its next region. */
-        reach->near[*form] &= ~near;
         shape_touches *next = &touches[count];
         next->form = &batch->job.plan->forms[*form];
         next->packets = place_packets(next->on, batch->held, next->form, near);
         count += next->packets != 0;
     }
+    /* Later regions need not test these again, since those that were reached will have strayed. Not sooner:
+     * equal contacts in one region share a form. */
+    for (int32_t i = 0; i < region->count; i++)
+        reach->near[region->forms[i]] &= ~members;
     for (int32_t i = 0; i < count; i++)
         evaluate_packets(&touches[i]);
     return count;

@@ -8,8 +8,8 @@
 #include "skin/wide_shape.h"
 #include "skin/wide_skin.h"
 
-/* One contact alone is never shortened, though rounding may take it this far past the limit. */
-#define LIMIT_SLACK 1.0001f
+/* More than rounding can add to a length. */
+#define ROUNDING 1.00001f
 
 static inline lanes3 raised(lanes3 p, const touch *done, const dent_cylinder *cylinder, lanes mask) {
     return plus_scaled(p, all3(cylinder->normal), mul(done->rise, mask));
@@ -33,7 +33,7 @@ static ALWAYS_INLINE void move_once(held_packet *packet, const touch *done, cons
 }
 
 static inline bool may_pass_limit(const touch *a, const touch *b, float limit) {
-    return anywhere(below(all(limit), add(absolute(a->rise), absolute(b->rise))));
+    return anywhere(below(all(limit / ROUNDING), add(absolute(a->rise), absolute(b->rise))));
 }
 
 /* For two touches that stay under the limit: each one's own turn, and a term for the pair. It leaves the
@@ -53,24 +53,28 @@ static ALWAYS_INLINE void move_twice(held_packet *packet, const touch *a, const 
 typedef struct wide_movement {
     lanes3 offset;
     lanes3 along[3];
+    lanes longest; /* of the offsets that it is the sum of */
 } wide_movement;
 
 static inline wide_movement no_movement(void) {
     lanes3 zero = all3(v3(0, 0, 0));
-    return (wide_movement){zero, {zero, zero, zero}};
+    return (wide_movement){zero, {zero, zero, zero}, all(0)};
 }
 
 static inline void add_touch(wide_movement *sum, const touch *done, const dent_cylinder *cylinder, lanes3 p) {
     lanes3 normal = all3(cylinder->normal), gradient = touch_gradient(done, cylinder, p);
     sum->offset = plus_scaled(sum->offset, normal, done->rise);
+    sum->longest = greatest(sum->longest, absolute(done->rise));
     sum->along[0] = plus_scaled(sum->along[0], normal, gradient.x);
     sum->along[1] = plus_scaled(sum->along[1], normal, gradient.y);
     sum->along[2] = plus_scaled(sum->along[2], normal, gradient.z);
 }
 
-/* Returns the share of the offset that is left. */
+/* Returns the share of the offset that is left. One contact alone is never shortened, even if rounding takes
+ * it past the limit. */
 static inline lanes shorten(wide_movement *sum, float limit) {
-    lanes square = square3(sum->offset), too_long = below(all(limit * limit * LIMIT_SLACK), square);
+    lanes allowed = greatest(all(limit), mul(sum->longest, all(ROUNDING)));
+    lanes square = square3(sum->offset), too_long = below(mul(allowed, allowed), square);
     if (!anywhere(too_long))
         return all(1);
     lanes inverse_length = inverse_root(square);

@@ -57,7 +57,7 @@ static void pose_at_random(beaten *self, uint64_t *seed) {
     flinch_mesh_matrices(model->mesh, self->joints, self->skinning);
 }
 
-/* Every other hit lands near the one before it. */
+/* Every other hit lands near the one before it, and some land twice. */
 static void hit_at_random(beaten *self, uint64_t *seed) {
     const flinch_region_set *regions = flinch_rig_regions(rig);
     flinch_dents *dents = flinch_dents_init(regions, arena_new(&self->memory, 1, flinch_dents_size(regions)));
@@ -71,9 +71,11 @@ static void hit_at_random(beaten *self, uint64_t *seed) {
         signal.joint = self->mesh->bones[self->mesh->bone_indices[vertex * self->mesh->influences]].joint;
         signal.response.attack = 0;
         signal.response.radius_scale = random_between(seed, 0.6f, 2);
-        flinch_status status = flinch_dents_hit(dents, regions, self->joints, FLINCH_NONE, &signal, NULL);
-        check(status == FLINCH_OK || status == FLINCH_SLOTS_FULL || status == FLINCH_OUT_OF_REACH, "%s",
-              flinch_status_name(status));
+        for (int32_t times = random_below(seed, 4) ? 1 : 2; times > 0; times--) {
+            flinch_status status = flinch_dents_hit(dents, regions, self->joints, FLINCH_NONE, &signal, NULL);
+            check(status == FLINCH_OK || status == FLINCH_SLOTS_FULL || status == FLINCH_OUT_OF_REACH, "%s",
+                  flinch_status_name(status));
+        }
     }
     check_ok(flinch_dents_block(dents, regions, self->joints, 1, &self->block));
     check_above(self->block.shape_count, 1);
