@@ -59,23 +59,24 @@ void flinch_simulation_start(character *self) {
     vec3 carried = v3_add(state->velocity, state->motion_velocity);
     float per_second = state->earlier_age > 1e-4f ? 1 / state->earlier_age : 0;
     flinch_body_state states[FLINCH_MAX_BODIES] = {0};
+    const pool_slot *slot = simulating_slot(self);
     for (int32_t b = 0; b < rig->info.body_count; b++) {
         body_frame now = flinch_body_frame(&rig->bodies[b], &self->joints[rig->bodies[b].joint]);
+        states[b].position = point_to_physics(&root, now.position);
+        states[b].rotation = quat_unit(rotation_to_physics(&root, now.rotation));
+        /* Bodies that already move keep their velocities, with any impulse that has not shown yet. */
+        if (slot) {
+            const flinch_body_state *moving = &slot->doll.current[b];
+            vec3 center = quat_rotate(states[b].rotation, body_center(&slot->build.shapes[b]));
+            states[b].spin = moving->spin;
+            states[b].velocity = v3_sub(moving->velocity, v3_cross(moving->spin, center));
+            continue;
+        }
         body_frame before = flinch_body_frame(&rig->bodies[b], &self->earlier[b]);
         vec3 velocity = vector_to_physics(&root, v3_scale(v3_sub(now.position, before.position), per_second));
         vec3 spin = v3_scale(quat_log(quat_mul(now.rotation, quat_inverse(before.rotation))), per_second);
-        states[b].position = point_to_physics(&root, now.position);
-        states[b].rotation = quat_unit(rotation_to_physics(&root, now.rotation));
         states[b].velocity = v3_add(carried, no_longer_than(velocity, TOP_LIMB_SPEED * pace_of(self)));
         states[b].spin = spin_to_physics(&root, no_longer_than(spin, TOP_SPIN));
-    }
-    /* Bodies that already move keep their velocities, with any impulse that has not shown yet. */
-    const pool_slot *slot = simulating_slot(self);
-    for (int32_t b = 0; slot && b < rig->info.body_count; b++) {
-        const flinch_body_state *moving = &slot->doll.current[b];
-        vec3 center = quat_rotate(states[b].rotation, body_center(&slot->build.shapes[b]));
-        states[b].spin = moving->spin;
-        states[b].velocity = v3_sub(moving->velocity, v3_cross(moving->spin, center));
     }
     flinch_simulation_start_from(self, states);
 }

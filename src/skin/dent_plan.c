@@ -38,10 +38,9 @@ static dent_profile profile_of(const flinch_dent_shape *shape) {
 }
 
 static dent_form form_of(const flinch_dent_shape *shape) {
-    float radius = shape_radius(shape), slab_depth = 1 / shape->inverse_slab_depth;
-    return (dent_form){{shape->point, shape->normal, radius, slab_depth, radius * radius,
-                        radius * radius + slab_depth * slab_depth},
-                       .profile = profile_of(shape)};
+    dent_profile profile = profile_of(shape);
+    return (dent_form){{shape->point, shape->normal, shape_radius(shape), profile.slab_depth},
+                       .profile = profile};
 }
 
 static bool same_form(const void *shape, const void *other) {

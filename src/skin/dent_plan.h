@@ -13,7 +13,6 @@
 typedef struct dent_cylinder {
     vec3 point, normal;
     float radius, slab_depth;
-    float radius_square, ball_square; /* the ball is the one around the cylinder */
 } dent_cylinder;
 
 /* The dent or the ring. At x in from its edge, ease(x / width) is x² (1.5 width - x) times a constant. */

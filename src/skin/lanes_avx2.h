@@ -73,9 +73,6 @@ static inline uint32_t lane_bits(lanes condition) {
 static inline bool anywhere(lanes condition) {
     return _mm256_movemask_ps(condition) != 0;
 }
-static inline bool both_anywhere(lanes condition, lanes other) {
-    return !_mm256_testz_ps(condition, other);
-}
 
 /* The place of the lowest bit that is set. */
 static inline size_t lowest_bit(uint32_t bits) {

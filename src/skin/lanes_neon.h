@@ -85,9 +85,6 @@ static inline lanes choose(lanes condition, lanes yes, lanes no) {
 static inline bool anywhere(lanes condition) {
     return vmaxvq_u32(vorrq_u32(bits_of(condition.low), bits_of(condition.high))) != 0;
 }
-static inline bool both_anywhere(lanes condition, lanes other) {
-    return anywhere(only_where(condition, other));
-}
 
 static inline uint32_t lane_bits(lanes condition) {
     static const uint32_t bits[] = {1, 2, 4, 8, 16, 32, 64, 128};

@@ -45,7 +45,8 @@ static inline uint32_t groups_near(const wide_box *bounds, const dent_cylinder *
     /* Most shapes are far from all of a batch, and the ball around one shows that soonest. */
     lanes3 away = sub3(bounds->center, all3(cylinder->point));
     lanes3 gap = greatest3(sub3(absolute3(away), bounds->half_size), all3(v3(0, 0, 0)));
-    lanes near = below(dot3(gap, gap), all(cylinder->ball_square));
+    float ball_square = cylinder->radius * cylinder->radius + cylinder->slab_depth * cylinder->slab_depth;
+    lanes near = below(dot3(gap, gap), all(ball_square));
     if (!anywhere(near))
         return 0;
     lanes3 normal = all3(cylinder->normal);

@@ -23,8 +23,8 @@ static ALWAYS_INLINE bool find_place(touch_place *place, const dent_cylinder *cy
     lanes depth = dot3(to_contact, all3(cylinder->normal));
     lanes r_square = minus_product(dot3(to_contact, to_contact), depth, depth);
     *place = (touch_place){depth, root(greatest(r_square, all(1e-20f)))};
-    return both_anywhere(below(absolute(depth), all(cylinder->slab_depth)),
-                         below(r_square, all(cylinder->radius_square)));
+    return anywhere(only_where(below(absolute(depth), all(cylinder->slab_depth)),
+                               below(r_square, all(cylinder->radius * cylinder->radius))));
 }
 
 typedef struct wide_curve {

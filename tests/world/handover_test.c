@@ -190,13 +190,7 @@ TEST(pinned_bodies_give_their_slot_to_a_knock_down) {
 TEST(the_root_body_cannot_be_pinned_as_simulated) {
     flinch_body_def body;
     flinch_profile profile = pinning(&body, "pelvis");
-    flinch_model model = {.skeleton = flinch_rig_data(plain_rig())->skeleton};
-    flinch_rig_def def = flinch_default_rig_def(&model);
-    def.profile = &profile;
-    flinch_rig *rig = NULL;
-    flinch_error error;
-    check_status(flinch_rig_create(&def, &rig, &error), FLINCH_BAD_ARGUMENT);
-    check_mentions(error.message, "pelvis");
+    check_profile_refused(&profile, FLINCH_BAD_ARGUMENT, "pelvis");
 }
 
 static void respawn_far_away(void *user, flinch_world *world, const flinch_event *event) {

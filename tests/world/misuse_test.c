@@ -139,13 +139,7 @@ TEST(a_degenerate_body_is_refused_by_name) {
     flinch_profile profile = flinch_default_profile();
     profile.bodies = &body;
     profile.body_count = 1;
-    flinch_model model = {.skeleton = flinch_rig_data(plain_rig())->skeleton};
-    flinch_rig_def def = flinch_default_rig_def(&model);
-    def.profile = &profile;
-    flinch_rig *rig = NULL;
-    flinch_error error;
-    check_status(flinch_rig_create(&def, &rig, &error), FLINCH_DEGENERATE_BODY);
-    check_mentions(error.message, "hand_l");
+    check_profile_refused(&profile, FLINCH_DEGENERATE_BODY, "hand_l");
 }
 
 TEST(a_mirrored_character_falls_as_the_mirror_image) {

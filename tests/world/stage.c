@@ -57,6 +57,16 @@ const flinch_rig *plain_rig(void) {
     return run_rig;
 }
 
+void check_profile_refused(const flinch_profile *profile, flinch_status wanted, const char *word) {
+    flinch_model model = {.skeleton = flinch_rig_data(plain_rig())->skeleton};
+    flinch_rig_def def = flinch_default_rig_def(&model);
+    def.profile = profile;
+    flinch_rig *rig = NULL;
+    flinch_error error;
+    check_status(flinch_rig_create(&def, &rig, &error), wanted);
+    check_mentions(error.message, word);
+}
+
 stage_def default_stage(void) {
     stage_def def = {flinch_default_engine_def(), flinch_default_world_def(),
                      flinch_default_character_def(run_rig), NULL, NULL};

@@ -43,6 +43,8 @@ int run_on_each_engine(const struct CMUnitTest *tests, size_t count, const char 
 
 /* The rig that a stage has when its def gives no profile or model. */
 const flinch_rig *plain_rig(void);
+/* The plain rig's skeleton makes no rig with this profile, and the message mentions `word`. */
+void check_profile_refused(const flinch_profile *profile, flinch_status wanted, const char *word);
 stage_def default_stage(void);
 /* NULL is the default stage. */
 stage *stage_open(const stage_def *def);
