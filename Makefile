@@ -4,7 +4,7 @@ CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 export CMAKE_GENERATOR ?= Ninja
 
-.PHONY: all demo test studio package docs abi clean
+.PHONY: all demo test studio package docs abi godot test-godot bench-godot web package-web test-web clean
 
 # The optional parts are built whenever what they need is there, so that goals can share one build folder.
 has = $$(pkg-config --exists $(1) && echo ON || echo OFF)
@@ -30,8 +30,37 @@ test:
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(nproc) $(CTEST_FLAGS)
 
+godot:
+	$(call configure,godot)
+	cmake --build $(BUILD) --target flinch_command
+	bindings/godot/build $(BUILD) $(CMAKE_FLAGS)
+
+test-godot: godot
+	bindings/godot/tests/run $(BUILD)
+
+bench-godot: godot
+	bindings/godot/tests/run $(BUILD) bench
+
 package: all
 	cd $(BUILD) && cpack
+
+web:
+	@scripts/setup web
+	bindings/web/scripts/build $(BUILD)/web $(CMAKE_FLAGS)
+	cd bindings/web && npx vite preview --outDir $(abspath $(BUILD))/web/playground
+
+package-web:
+	@scripts/setup web
+	bindings/web/scripts/build $(BUILD)/web $(CMAKE_FLAGS)
+	npm pack --silent --pack-destination $(BUILD) ./bindings/web
+
+# The command makes the tests' characters, and reads the playground's profile. Node 20 can crash in a fast call to WASI.
+test-web:
+	$(call configure,test-web)
+	cmake --build $(BUILD) --target flinch_command
+	bindings/web/scripts/build $(BUILD)/web $(CMAKE_FLAGS)
+	cmake --build $(BUILD)/web/wasm --target conformance.wasm
+	FLINCH_BUILD=$(abspath $(BUILD)) node --no-warnings --no-turbo-fast-api-calls --test --test-reporter=spec bindings/web/tests/*.test.mjs
 
 docs:
 	@scripts/setup docs

@@ -27,6 +27,13 @@ use_main_build() {
     make --no-print-directory all CMAKE_FLAGS=-DFLINCH_WERROR=ON
 }
 
+# A build that is quick to make and has every assertion on: the libraries and their tests, without the command.
+use_debug_build() {
+    build="build-ci/debug"
+    configure -DCMAKE_BUILD_TYPE=None -DCMAKE_{C,CXX}_FLAGS=-Og -DFLINCH_BUILD_{APP,STUDIO,EXAMPLES}=OFF \
+        -DFLINCH_INSTALL=OFF -DFLINCH_BUILD_JOLT="$(scripts/setup --has-jolt && echo ON || echo OFF)"
+}
+
 # Sets $scratch to a folder outside the checkout, which is removed at exit.
 make_scratch() {
     scratch=$(mktemp -d)

@@ -5,7 +5,7 @@
 #include "measure.h"
 #include "subject.h"
 
-#define MAX_FIGURES 24
+#define MAX_FIGURES 48
 
 typedef struct figure {
     const char *key; /* in JSON */
@@ -17,6 +17,8 @@ typedef struct figure {
 
 typedef struct bench_run {
     const subject *who;
+    const flinch_model *model;
+    const char *path, *asset_folder; /* what it was loaded with; each may be NULL */
     int32_t rounds;
     figure figures[MAX_FIGURES];
     int32_t figure_count;

@@ -7,14 +7,7 @@
 flinch_status falls_create(const subject *who, falls *made, flinch_error *error) {
     *made = (falls){0};
     TRY(stage_create(who, FALLING_RAGDOLLS, FALLING_RAGDOLLS, &made->set, error));
-    TRY(stage_engine(who, FALLING_RAGDOLLS, &made->bare, error));
-    TRY(made->bare.reserve(made->bare.context, FALLING_RAGDOLLS));
-    flinch_physics_body bodies[FLINCH_MAX_BODIES];
-    for (int32_t b = 0; b < who->info->body_count; b++)
-        bodies[b] = *flinch_rig_body(who->rig, b);
-    for (int32_t slot = 0; slot < FALLING_RAGDOLLS; slot++)
-        TRY(made->bare.build(made->bare.context, slot, bodies, who->info->body_count));
-    return FLINCH_OK;
+    return stage_bare_engine(who, FALLING_RAGDOLLS, &made->bare, error);
 }
 
 void falls_free(falls *made) {

@@ -3,12 +3,18 @@
 #include "base/error.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 double bench_seconds(bench_clock clock) {
     struct timespec time;
     clock_gettime(clock == BENCH_WALL_CLOCK ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+    struct rusage children = {0};
+    if (clock == BENCH_FAMILY_CLOCK)
+        getrusage(RUSAGE_CHILDREN, &children);
+    return (double)(time.tv_sec + children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
+           (double)time.tv_nsec * 1e-9 +
+           (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) * 1e-6;
 }
 
 static int ascending(const void *a, const void *b) {

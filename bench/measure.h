@@ -9,6 +9,7 @@
 
 typedef enum bench_clock {
     BENCH_THREAD_CLOCK, /* the calling thread's processor time, which other programs disturb least */
+    BENCH_FAMILY_CLOCK, /* the same, and that of the child processes that have ended */
     BENCH_WALL_CLOCK
 } bench_clock;
 

@@ -55,12 +55,17 @@ static flinch_status rig_with_montage(subject *made, const flinch_model *model, 
     montage.notifies = notifies;
     montage.segment_count = montage.section_count = 1;
     montage.notify_count = COUNT_OF(notifies);
-    flinch_montage_def both[] = {[MONTAGE_IN_PLACE] = montage, [MONTAGE_TRAVELLING] = montage};
-    both[MONTAGE_TRAVELLING].name = "march_on";
-    both[MONTAGE_TRAVELLING].root_motion = true;
+    flinch_montage_def all[] = {
+        [MONTAGE_IN_PLACE] = montage, [MONTAGE_TRAVELLING] = montage, [MONTAGE_LIMPING] = montage};
+    all[MONTAGE_TRAVELLING].name = "march_on";
+    all[MONTAGE_TRAVELLING].root_motion = true;
+    flinch_segment_def part = segment;
+    part.end = 0.8 * length;
+    all[MONTAGE_LIMPING].name = "limp";
+    all[MONTAGE_LIMPING].segments = &part;
     flinch_profile profile = flinch_default_profile();
-    profile.montages = both;
-    profile.montage_count = COUNT_OF(both);
+    profile.montages = all;
+    profile.montage_count = COUNT_OF(all);
     profile.tuning.auto_get_up = false;
     return rig_with(made, model, &profile, error);
 }
@@ -77,5 +82,5 @@ flinch_status subject_create(const flinch_model *model, subject *made, flinch_er
 }
 
 void subject_free(subject *made) {
-    (void)flinch_rig_destroy(made->rig);
+    assert_ok(flinch_rig_destroy(made->rig));
 }

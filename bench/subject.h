@@ -6,10 +6,12 @@
 
 #define BENCH_STEP (1.0 / 60)
 
-/* The rig's first montages. Each is its walk in a loop, with two notifies; the second has root motion. */
+/* The rig's first montages. Each is its walk in a loop, with two notifies. The second has root motion, and
+ * the third stops short of the walk's end, so that its loop has a seam. */
 enum {
     MONTAGE_IN_PLACE,
-    MONTAGE_TRAVELLING
+    MONTAGE_TRAVELLING,
+    MONTAGE_LIMPING
 };
 
 typedef struct subject {

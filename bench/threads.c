@@ -10,23 +10,27 @@
 #define CHUNK 25  /* characters that a thread takes at a time */
 #define FRAMES 30 /* for each start of the second thread */
 
-typedef flinch_status (*range_job)(const crowd *people, int32_t first, int32_t count, int32_t worker);
+typedef flinch_status (*range_job)(const fight *people, int32_t first, int32_t count, int32_t worker);
 
 /* The first thread posts a job by raising `posted`, and the second answers by raising `finished`. */
 typedef struct team {
-    crowd *people;
+    fight *people;
     range_job job; /* NULL sends the second thread home */
     atomic_int posted, finished, taken;
     flinch_status second_status;
 } team;
 
-static flinch_status animate(const crowd *people, int32_t first, int32_t count, int32_t worker) {
+static flinch_status animate(const fight *people, int32_t first, int32_t count, int32_t worker) {
     return flinch_world_animate_range(people->set.world, first, count, worker);
 }
 
-static flinch_status draw(const crowd *people, int32_t first, int32_t count, int32_t worker) {
+static flinch_status present(const fight *people, int32_t first, int32_t count, int32_t worker) {
+    return flinch_world_present_range(people->set.world, first, count, worker);
+}
+
+static flinch_status draw(const fight *people, int32_t first, int32_t count, int32_t worker) {
     (void)worker;
-    return crowd_draw(people, first, count);
+    return fight_draw(people, first, count);
 }
 
 /* The threads start at opposite ends, so that most characters stay in one core's cache from frame to frame.
@@ -69,8 +73,8 @@ static flinch_status join_in(team *both) {
 /* The second thread starts on the poses while the first steps the engine. */
 static flinch_status run_frame(team *both) {
     const stage *set = &both->people->set;
-    TRY(crowd_hit(both->people));
-    TRY(crowd_set_roots(both->people));
+    TRY(fight_hit(both->people));
+    TRY(fight_set_roots(both->people));
     TRY(stage_check(set, flinch_world_begin_frame(set->world, BENCH_STEP)));
     TRY(stage_check(set, flinch_world_begin_tick(set->world, BENCH_STEP)));
     post(both, animate);
@@ -78,7 +82,9 @@ static flinch_status run_frame(team *both) {
     TRY(join_in(both));
     TRY(stepped);
     TRY(stage_check(set, flinch_world_end_tick(set->world)));
-    TRY(stage_check(set, flinch_world_after_physics(set->world)));
+    post(both, present);
+    TRY(join_in(both));
+    TRY(stage_check(set, flinch_world_end_frame(set->world)));
     post(both, draw);
     return join_in(both);
 }
@@ -96,7 +102,7 @@ static flinch_status run_frames(void *context) {
     return status;
 }
 
-workload two_thread_workload(crowd *people) {
-    workload work = crowd_workload(people);
+workload two_thread_workload(fight *people) {
+    workload work = fight_workload(people);
     return (workload){people, work.prepare, run_frames, .runs = 1, .units = FRAMES};
 }

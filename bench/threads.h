@@ -2,9 +2,9 @@
 #ifndef FLINCH_BENCH_THREADS_H
 #define FLINCH_BENCH_THREADS_H
 
-#include "crowd.h"
+#include "fight.h"
 
 /* Its unit is a frame. Time it on the wall clock. */
-workload two_thread_workload(crowd *people);
+workload two_thread_workload(fight *people);
 
 #endif

@@ -25,3 +25,11 @@ function(flinch_configure_source target)
         target_compile_options(${target} PRIVATE -Wno-float-conversion)
     endif()
 endfunction()
+
+# Compiles a file into the target, as embedded_NAME and embedded_NAME_size. Any more arguments make the file.
+function(flinch_embed target name file)
+    set(script ${flinch_SOURCE_DIR}/cmake/embed.cmake)
+    add_custom_command(OUTPUT embedded_${name}.c DEPENDS ${file} ${ARGN} ${script} VERBATIM
+        COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DFROM=${file} -DTO=embedded_${name}.c -P ${script})
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.c)
+endfunction()

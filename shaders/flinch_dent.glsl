@@ -1,7 +1,8 @@
-// Flinch's contact dents, for GLSL 3.30 and GLSL ES 3.00 or later. Paste or include this after your #version
-// line, and bind a buffer that holds the character's flinch_dent_block to the uniform block FlinchDents.
+// Flinch's contact dents, for GLSL 3.30, GLSL ES 3.00 and Vulkan. Paste or include this after your #version
+// line, and bind a buffer that holds the character's flinch_dent_block to the uniform block FlinchDents: in
+// Vulkan, at FLINCH_DENT_SET and FLINCH_DENT_BINDING.
 // Positions and directions are in model space: after skinning, before the character's world matrix.
-// In GLSL ES, floats and ints must be highp.
+// In GLSL ES it makes highp the default precision. State yours after it.
 //
 // Vertex shader:     flinch_dent_vertex(bones, weights, position, normal);
 //
@@ -9,6 +10,18 @@
 //   vertex shader:   flinch_dent_masks(bones, weights) gives a mat4. Pass it on, with the position and normal
 //                    as skinning left them, then move the position with flinch_dent_vertex.
 //   fragment shader: normal = flinch_dent_normal(masks, position, normal);
+
+#ifdef GL_ES
+precision highp float;
+precision highp int;
+#endif
+
+#ifndef FLINCH_DENT_SET
+#define FLINCH_DENT_SET 0
+#endif
+#ifndef FLINCH_DENT_BINDING
+#define FLINCH_DENT_BINDING 7
+#endif
 
 struct FlinchDentShape {
     vec4 point;  // w: 1 / the dent's radius
@@ -20,10 +33,14 @@ struct FlinchDentShape {
     uint additive;
 };
 
+#ifdef VULKAN
+layout(std140, set = FLINCH_DENT_SET, binding = FLINCH_DENT_BINDING) uniform FlinchDents {
+#else
 layout(std140) uniform FlinchDents {
-    ivec4 flinch_dent_header; // x: how many shapes
+#endif
+    ivec4 flinch_dent_header; // x: how many shapes; y: each bone has 16 >> y bits
     FlinchDentShape flinch_dent_shapes[24];
-    uvec4 flinch_dent_bone_regions[128]; // 16 bits for each bone
+    uvec4 flinch_dent_bone_regions[128]; // a bit for each region that a bone is in
 };
 
 // A movement of the skin, and its derivative: column i is its change along axis i.
@@ -38,9 +55,10 @@ mat4 flinch_dent_masks(uvec4 bones, vec4 weights) {
     if (flinch_dent_header.x == 0)
         return masks;
     for (int i = 0; i < 4; i++) {
-        uint bone = min(bones[i], 1023u);
-        uint regions = flinch_dent_bone_regions[bone >> 3u][(bone >> 1u) & 3u] >> ((bone & 1u) * 16u);
-        float weight = bones[i] == bone ? weights[i] : 0.0;
+        uint width = 16u >> uint(flinch_dent_header.y);
+        uint bit = min(bones[i] * width, 16383u);
+        uint regions = (flinch_dent_bone_regions[bit >> 7u][(bit >> 5u) & 3u] >> (bit & 31u)) & ((1u << width) - 1u);
+        float weight = bones[i] * width == bit ? weights[i] : 0.0;
         for (int column = 0; column < 4; column++)
             masks[column] += weight * vec4((uvec4(regions >> uint(4 * column)) >> uvec4(0u, 1u, 2u, 3u)) & 1u);
     }

@@ -26,9 +26,9 @@ struct FlinchDentShape {
 };
 
 cbuffer FlinchDents : register(FLINCH_DENT_REGISTER) {
-    int4 flinch_dent_header; // x: how many shapes
+    int4 flinch_dent_header; // x: how many shapes; y: each bone has 16 >> y bits
     FlinchDentShape flinch_dent_shapes[24];
-    uint4 flinch_dent_bone_regions[128]; // 16 bits for each bone
+    uint4 flinch_dent_bone_regions[128]; // a bit for each region that a bone is in
 };
 
 // A movement of the skin, and its derivative: row i is its change along axis i.
@@ -43,9 +43,10 @@ float4x4 flinch_dent_masks(uint4 bones, float4 weights) {
     float4x4 masks = float4x4(none, none, none, none);
     if (flinch_dent_header.x != 0) {
         [unroll] for (int i = 0; i < 4; i++) {
-            uint bone = min(bones[i], 1023u);
-            uint regions = flinch_dent_bone_regions[bone >> 3u][(bone >> 1u) & 3u] >> ((bone & 1u) * 16u);
-            float weight = bones[i] == bone ? weights[i] : 0.0;
+            uint width = 16u >> uint(flinch_dent_header.y);
+            uint bit = min(bones[i] * width, 16383u);
+            uint regions = (flinch_dent_bone_regions[bit >> 7u][(bit >> 5u) & 3u] >> (bit & 31u)) & ((1u << width) - 1u);
+            float weight = bones[i] * width == bit ? weights[i] : 0.0;
             [unroll] for (uint row = 0u; row < 4u; row++)
                 masks[row] += weight * float4((((uint4)regions) >> (uint4(0u, 1u, 2u, 3u) + 4u * row)) & 1u);
         }

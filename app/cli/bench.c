@@ -80,6 +80,7 @@ static flinch_status measure_model(const cli_arguments *arguments, const flinch_
     const char *name = arguments->operand ? arguments->operand : "mannequin";
     subject who;
     run->who = &who;
+    run->model = model;
     flinch_status status = subject_create(model, &who, &run->error);
     status = status == FLINCH_OK ? measure(run, cli_value(arguments, "only")) : status;
     if (status != FLINCH_OK)
@@ -111,9 +112,11 @@ static int bench(const cli_arguments *arguments) {
     double rounds = USUAL_ROUNDS;
     if (!cli_number(arguments, "rounds", 1, MAX_ROUNDS, &rounds) || !check_group(arguments))
         return CLI_BAD_USAGE;
-    bench_run run = {.rounds = (int32_t)rounds};
+    bench_run run = {.path = arguments->operand,
+                     .asset_folder = cli_value(arguments, "asset-folder"),
+                     .rounds = (int32_t)rounds};
     model_file file = {0};
-    flinch_status status = model_file_load(arguments->operand, NULL, 0, &file, &run.error);
+    flinch_status status = model_file_load(arguments->operand, NULL, 0, NULL, &file, &run.error);
     status = status == FLINCH_OK ? measure_model(arguments, file.model, &run) : status;
     model_file_free(file);
     return status == FLINCH_OK ? CLI_DONE : cli_bad_input(&run.error);
@@ -123,9 +126,12 @@ const cli_command bench_command = {
     .name = "bench",
     .operand = "[MODEL]",
     .summary = "Measure poses, skinning, ragdolls and crowds",
-    .details = "The groups are poses, skinning, montages, ragdolls, crowds, threads, blast and memory.\n"
-               "With no MODEL, the built-in mannequin is used. docs/performance.md describes each workload.",
+    .details =
+        "The groups are poses, skinning, montages, seams, reactions, contacts, ragdolls, crowds, threads,\n"
+        "blast, loading and memory. With no MODEL, the mannequin is used. docs/performance.md describes each "
+        "workload.",
     .options = {{"json", NULL, "print one JSON object"},
                 {"only", "GROUP", "run one group"},
-                {"rounds", "N", "samples of each workload; default 15"}},
+                {"rounds", "N", "samples of each workload; default 15"},
+                CLI_ASSET_FOLDER_OPTION},
     .run = bench};

@@ -4,6 +4,7 @@
 #include "base/spelling.h"
 #include "render/whole_file.h"
 #include "scene/inputs.h"
+#include "scene/model_file.h"
 #include "scene/text.h"
 
 #include <getopt.h>
@@ -93,6 +94,14 @@ static int print_help(const cli_command *command) {
     return CLI_DONE;
 }
 
+/* -o stands for --output, where there is one. */
+static int short_output(const cli_command *command) {
+    for (int i = 0; i < option_count(command); i++)
+        if (strcmp(command->options[i].name, "output") == 0)
+            return FIRST_OPTION + i;
+    return 0;
+}
+
 static int refuse_option(const cli_command *command, const char *word) {
     if (optopt >= FIRST_OPTION) {
         const cli_option *option = &command->options[optopt - FIRST_OPTION];
@@ -122,8 +131,12 @@ int cli_run_command(const cli_command *command, int argc, char **argv) {
                                          command->options[i].value ? required_argument : no_argument, NULL,
                                          FIRST_OPTION + i};
     cli_arguments arguments = {.command = command};
+    int output = short_output(command);
     optind = opterr = 0;
-    for (int at = 1, found; (found = getopt_long(argc, argv, "-h", options, NULL)) != -1; at = optind) {
+    for (int at = 1, found; (found = getopt_long(argc, argv, output ? "-ho:" : "-h", options, NULL)) != -1;
+         at = optind) {
+        found = found == 'o' ? output : found;
+        optopt = optopt == 'o' ? output : optopt;
         if (found == 'h')
             return print_help(command);
         if (arguments.given_count == CLI_MAX_GIVEN)
@@ -141,5 +154,6 @@ int cli_run_command(const cli_command *command, int argc, char **argv) {
             return CLI_BAD_USAGE;
     if (!arguments.operand && command->operand && command->operand[0] != '[')
         return cli_bad_usage(command, "%s needs a %s", command->name, command->operand);
+    model_file_allow_folder(cli_value(&arguments, "asset-folder"));
     return command->run(&arguments);
 }

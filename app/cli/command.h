@@ -23,6 +23,10 @@ typedef struct cli_option {
     const char *help;
 } cli_option;
 
+/* For each command that reads models. cli_run_command applies it. */
+#define CLI_ASSET_FOLDER_OPTION                                                                              \
+    { "asset-folder", "DIR", "read buffers and textures in DIR, not only in the model's folder" }
+
 typedef struct cli_arguments cli_arguments;
 
 typedef struct cli_command {

@@ -7,6 +7,7 @@
 #include <string.h>
 
 extern const cli_command bench_command;
+extern const cli_command cook_command;
 extern const cli_command demo_command;
 extern const cli_command init_command;
 extern const cli_command inspect_command;
@@ -16,8 +17,8 @@ extern const cli_command schema_command;
 extern const cli_command studio_command;
 
 static const cli_command *const commands[] = {
-    &demo_command,   &inspect_command, &init_command,   &run_command, &montage_command,
-    &studio_command, &bench_command,   &schema_command, NULL,
+    &demo_command,   &inspect_command, &init_command,  &run_command,    &montage_command,
+    &studio_command, &cook_command,    &bench_command, &schema_command, NULL,
 };
 
 static int print_help(FILE *stream, int status) {

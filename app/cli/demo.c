@@ -22,7 +22,7 @@ static flinch_status tell(const cli_arguments *arguments, const rigged *loaded, 
     if (loaded->lift != 0)
         printf(", moved %s to the floor", loaded->lift > 0 ? "up" : "down");
     printf("\n\n");
-    TRY(story_rehearse(&told, cli_value(arguments, "physics"), stdout, error));
+    TRY(story_dry_run(&told, cli_value(arguments, "physics"), stdout, error));
     (void)fflush(stdout);
     return story_film(&told, cli_value(arguments, "physics"), *pictures, error);
 }
@@ -56,11 +56,12 @@ static int run_demo(const cli_arguments *arguments) {
 const cli_command demo_command = {
     .name = "demo",
     .operand = "[MODEL]",
-    .summary = "Hit a character twice, print the timeline and write a picture",
+    .summary = "Hit a character three times, print the timeline and write a picture",
     .options = {{"gif", "FILE", "write the animated picture here (demo.gif, unless --png is given)"},
                 FILM_OPTIONS,
                 RIGGED_PROFILE_OPTION,
                 RIGGED_CLIPS_OPTION,
+                CLI_ASSET_FOLDER_OPTION,
                 {"physics", "ENGINE", "jolt or ode; the default is jolt where it was built"}},
     .run = run_demo,
 };

@@ -6,13 +6,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* models/hero.glb gives hero.profile.json. */
-static void name_after(const char *model, char path[PATH_MAX]) {
-    const char *slash = strrchr(model, '/'), *name = slash ? slash + 1 : model, *dot = strrchr(name, '.');
-    (void)snprintf(path, PATH_MAX, "%.*s.profile.json",
-                   (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
-}
-
 static flinch_status print_profile(const flinch_profile *profile, flinch_error *error) {
     char *text;
     TRY(flinch_profile_text(profile, FLINCH_PROFILE_FULL, &text, error));
@@ -24,7 +17,7 @@ static flinch_status print_profile(const flinch_profile *profile, flinch_error *
 static flinch_status write_profile(const cli_arguments *arguments, rigged *loaded, flinch_error *error) {
     TRY(rigged_load(arguments, loaded, error));
     char usual[PATH_MAX];
-    name_after(loaded->name, usual);
+    rigged_name_output(loaded, ".profile.json", usual, sizeof usual);
     const char *path = cli_value(arguments, "output") ? cli_value(arguments, "output") : usual;
     if (strcmp(path, "-") == 0)
         return print_profile(flinch_rig_profile(loaded->rig), error);
@@ -57,5 +50,6 @@ const cli_command init_command = {.name = "init",
                                   .options = {{"output", "FILE", "where to write; - is standard output"},
                                               {"force", NULL, "replace an existing file"},
                                               RIGGED_PROFILE_OPTION,
-                                              RIGGED_CLIPS_OPTION},
+                                              RIGGED_CLIPS_OPTION,
+                                              CLI_ASSET_FOLDER_OPTION},
                                   .run = init};

@@ -25,7 +25,10 @@ static const char *plural(int32_t count) {
 }
 
 /* A file in centimetres or millimetres would otherwise be shown as thousands of tonnes. */
-static double likely_scale(float height) {
+static double likely_scale(const flinch_rig_info *info) {
+    float height = info->height;
+    if (info->humanoid)
+        return (double)info->likely_scale;
     return height > 50 * TALLEST_IN_METRES ? 0.001
            : height > TALLEST_IN_METRES    ? 0.01
            : height < SHORTEST_IN_METRES   ? 100
@@ -62,9 +65,10 @@ static void print_summary(const survey *s) {
             plural(s->skeleton->joint_count), mesh->vertex_count, mesh->index_count / 3, clips,
             plural(clips));
     const flinch_tuning *tuning = &flinch_rig_profile(s->rig)->tuning;
+    float pace = info->pace * sqrtf((float)s->scale);
     cli_say("A hit of %.4g N s staggers it, and one of %.4g N s knocks it down",
-            kilograms(s, info->mass * tuning->stagger_speed),
-            kilograms(s, info->mass * tuning->knock_down_speed));
+            kilograms(s, info->mass * pace * tuning->stagger_speed),
+            kilograms(s, info->mass * pace * tuning->knock_down_speed));
     if (s->scale != 1)
         cli_say("Shown at a scale of %g, since %.4g units is an unlikely height in metres", s->scale,
                 (double)info->height);
@@ -94,6 +98,18 @@ static void print_roles(const survey *s) {
         table_add(&roles, "%s", how[found->source]);
     }
     table_print(&roles);
+}
+
+static void print_limbs(const survey *s) {
+    table limbs = table_start("Limb|Side|From|To");
+    const flinch_limb_info *limb;
+    for (int32_t i = 0; (limb = flinch_rig_limb(s->rig, i)); i++) {
+        table_add(&limbs, "%s", flinch_limb_kind_name(limb->kind));
+        table_add(&limbs, "%s", limb_side_name(limb));
+        table_add(&limbs, "%s", s->skeleton->names[limb->first]);
+        table_add(&limbs, "%s", s->skeleton->names[limb->last]);
+    }
+    table_print(&limbs);
 }
 
 static void print_bodies(const survey *s) {
@@ -162,6 +178,7 @@ static void print_reactions(const survey *s) {
             if (profile->reactions[i].kind == kind)
                 add_reaction(s, &reactions, &profile->reactions[i]);
     table_print(&reactions);
+    cli_say("Any other flinch or stagger is computed from the blow");
 }
 
 static bool is_reaction(const flinch_profile *profile, const char *montage) {
@@ -209,6 +226,37 @@ static void print_clips(const survey *s) {
     table_print(&clips);
 }
 
+static const char *role_of(const flinch_rig *rig, int32_t joint) {
+    for (flinch_role role = 0; flinch_role_name(role); role++)
+        if (flinch_rig_role_joint(rig, role) == joint)
+            return flinch_role_name(role);
+    return "";
+}
+
+/* Joints that follow a namesake, or that have no role and follow nothing, are only counted. */
+static void print_clip_source(const survey *s, const flinch_clip_source *source) {
+    static const char *const fits[] = {"made for this rig", "converted joint by joint, by name",
+                                       "retargeted from another humanoid"};
+    int32_t followed = 0;
+    for (int32_t j = 0; j < s->skeleton->joint_count; j++)
+        followed += source->joints[j] != NULL;
+    printf("\n");
+    cli_say("%s: %d clip%s, %s", source->path, source->clip_count, plural(source->clip_count),
+            fits[source->fit]);
+    cli_say("%d of %d joints follow one of the file's, and travel is scaled by %.3g", followed,
+            s->skeleton->joint_count, (double)source->scale);
+    table pairs = table_start("Joint|Role|Follows");
+    for (int32_t j = 0; j < s->skeleton->joint_count; j++) {
+        const char *name = s->skeleton->names[j], *role = role_of(s->rig, j), *follows = source->joints[j];
+        if (follows ? source->fit != FLINCH_FIT_BY_ROLE && strcmp(follows, name) == 0 : !*role)
+            continue;
+        table_add(&pairs, "%s", name);
+        table_add(&pairs, "%s", role);
+        table_add(&pairs, "%s", follows ? follows : "-");
+    }
+    table_print(&pairs);
+}
+
 static void print_joints(const flinch_skeleton_def *skeleton) {
     table joints = table_start("Joint|Parent");
     for (int32_t i = 0; i < skeleton->joint_count; i++) {
@@ -222,18 +270,18 @@ static void print_joints(const flinch_skeleton_def *skeleton) {
 static void print_advice(const survey *s, int32_t coarse) {
     int32_t guessed = count_roles(s->rig, FLINCH_ROLE_SOURCE_SHAPE);
     table advice = table_start("To check");
-    if (s->scale != 1)
+    if (s->scale != 1 && s->info->humanoid)
+        table_add(&advice, "A scene scales it by %g unless told otherwise. A game must give it that scale.",
+                  s->scale);
+    else if (s->scale != 1)
         table_add(&advice, "A model keeps its own unit. In a scene, give this one \"scale\": %g.", s->scale);
     if (!s->info->humanoid)
-        table_add(&advice,
-                  "Flinch's own reactions need a humanoid. If this is one, name its \"roles\" in a profile.");
+        table_add(&advice, "It reacts as a creature. If it is a humanoid, name its \"roles\" in a profile.");
     else if (guessed > 0)
         table_add(
             &advice,
             "%d role%s guessed from the skeleton's shape. Set any that is wrong in a profile's \"roles\".",
             guessed, guessed == 1 ? " was" : "s were");
-    if (flinch_rig_profile(s->rig)->reaction_count == 0)
-        table_add(&advice, "It has no reaction clips: hits move its bodies, and it blends back to standing.");
     if (!s->info->mesh)
         table_add(&advice, "It has no skinned mesh, so it takes no dents.");
     if (coarse > 0)
@@ -246,16 +294,19 @@ static void print_advice(const survey *s, int32_t coarse) {
 
 static void print_all(const rigged *loaded, bool joints) {
     const flinch_rig_info *info = flinch_rig_data(loaded->rig);
-    survey s = {loaded, loaded->rig, info, flinch_skeleton_data(info->skeleton), likely_scale(info->height)};
+    survey s = {loaded, loaded->rig, info, flinch_skeleton_data(info->skeleton), likely_scale(info)};
     print_summary(&s);
     if (joints)
         print_joints(s.skeleton);
     print_roles(&s);
+    print_limbs(&s);
     print_bodies(&s);
     int32_t coarse = print_regions(&s);
     print_reactions(&s);
     print_other_montages(&s);
     print_clips(&s);
+    for (int32_t i = 0; i < loaded->file.model->clip_source_count; i++)
+        print_clip_source(&s, &loaded->file.model->clip_sources[i]);
     print_advice(&s, coarse);
 }
 
@@ -275,9 +326,10 @@ const cli_command inspect_command = {
     .name = "inspect",
     .operand = "[MODEL]",
     .summary = "Show what was loaded and derived",
-    .details = "MODEL is a .glb, .gltf, .vrm or .fbx file. With none, the built-in mannequin is shown.",
+    .details = "MODEL is a .glb, .gltf, .vrm, .fbx or .bvh file. With none, the built-in mannequin is shown.",
     .options = {{"json", NULL, "print one JSON object"},
                 {"joints", NULL, "also list every joint"},
                 RIGGED_PROFILE_OPTION,
-                RIGGED_CLIPS_OPTION},
+                RIGGED_CLIPS_OPTION,
+                CLI_ASSET_FOLDER_OPTION},
     .run = inspect};

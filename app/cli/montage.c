@@ -89,8 +89,8 @@ static flinch_status choose(source *from, const char *name, int32_t *montage, fl
 
 static flinch_status show(const cli_arguments *arguments, const flinch_montage_set *set,
                           const flinch_play_def *play, flinch_error *error) {
-    rehearsal played;
-    flinch_status status = rehearse(set, play, &played, error);
+    dry_run played;
+    flinch_status status = dry_run_make(set, play, &played, error);
     if (status == FLINCH_OK && cli_value(arguments, "json")) {
         if (!montage_print_json(&played))
             status = FAIL(error, FLINCH_CANNOT_WRITE, "cannot write the output: %s", strerror(errno));
@@ -102,7 +102,7 @@ static flinch_status show(const cli_arguments *arguments, const flinch_montage_s
         montage_draw(&played);
         montage_explain(&played);
     }
-    rehearsal_free(&played);
+    dry_run_free(&played);
     return status;
 }
 
@@ -112,12 +112,12 @@ static flinch_status mention_others(const flinch_montage_set *set, flinch_error 
     if (count > 1)
         printf("\nThis is the first of %d montages. --list shows them all, and --name picks one.\n", count);
     for (int32_t i = 1; i < count; i++) {
-        rehearsal played;
+        dry_run played;
         flinch_play_def play = flinch_default_play_def(i);
-        flinch_status status = rehearse(set, &play, &played, error);
-        if (status == FLINCH_OK && rehearsal_is_faint(&played))
+        flinch_status status = dry_run_make(set, &play, &played, error);
+        if (status == FLINCH_OK && dry_run_is_faint(&played))
             cli_say("Warning: \"%s\" never reaches full weight.", played.montage->name);
-        rehearsal_free(&played);
+        dry_run_free(&played);
         TRY(status);
     }
     return FLINCH_OK;
@@ -185,5 +185,6 @@ const cli_command montage_command = {
                 {"json", NULL, "print one JSON object for each montage"},
                 {"character", "NAME", "whose montages, in a scene; the default is the first"},
                 RIGGED_PROFILE_OPTION,
-                RIGGED_CLIPS_OPTION},
+                RIGGED_CLIPS_OPTION,
+                CLI_ASSET_FOLDER_OPTION},
     .run = run_montage};

@@ -5,11 +5,11 @@
 #include "cli/command.h"
 #include "flinch/player.h"
 
-#define REHEARSAL_WEIGHTS 61
+#define DRY_RUN_WEIGHTS 61
 
 /* What a real player did with one play, up to its end, its hold, or the first section that it entered twice.
  */
-typedef struct rehearsal {
+typedef struct dry_run {
     const flinch_montage_set *set;
     const flinch_montage_def *montage;
     flinch_play_def play;
@@ -21,26 +21,26 @@ typedef struct rehearsal {
     flinch_montage_event *events;
     int32_t event_count;
     int32_t first_section, last_section;
-    float weights[REHEARSAL_WEIGHTS]; /* at even steps over the span */
+    float weights[DRY_RUN_WEIGHTS]; /* at even steps over the span */
     float peak_weight;
-} rehearsal;
+} dry_run;
 
-/* Call rehearsal_free afterwards, whatever the result. */
-flinch_status rehearse(const flinch_montage_set *set, const flinch_play_def *play, rehearsal *made,
-                       flinch_error *error);
-void rehearsal_free(rehearsal *made);
+/* Call dry_run_free afterwards, whatever the result. */
+flinch_status dry_run_make(const flinch_montage_set *set, const flinch_play_def *play, dry_run *made,
+                           flinch_error *error);
+void dry_run_free(dry_run *made);
 /* The position at which a section ends. */
-double rehearsal_section_end(const rehearsal *played, int32_t section);
+double dry_run_section_end(const dry_run *played, int32_t section);
 /* Whether the blend-out starts before the blend-in is over. */
-bool rehearsal_is_faint(const rehearsal *played);
+bool dry_run_is_faint(const dry_run *played);
 
 /* A combo that needs no model. */
 flinch_status montage_example(flinch_montage_set **set, flinch_error *error);
 
-void montage_draw(const rehearsal *played);
-void montage_explain(const rehearsal *played);
+void montage_draw(const dry_run *played);
+void montage_explain(const dry_run *played);
 void montage_list_heading(void);
-void montage_list_row(const rehearsal *played);
-bool montage_print_json(const rehearsal *played);
+void montage_list_row(const dry_run *played);
+bool montage_print_json(const dry_run *played);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "cli/montage.h"
 
-#define COLUMNS REHEARSAL_WEIGHTS
+#define COLUMNS DRY_RUN_WEIGHTS
 #define LABEL_COLUMNS 14
 #define CELL_BYTES 5 /* one UTF-8 character, and its end */
 
@@ -77,7 +77,7 @@ static void draw_ruler(double span) {
     print_row("seconds", &numbers);
 }
 
-static void draw_segments(const rehearsal *played) {
+static void draw_segments(const dry_run *played) {
     row line = {.span = played->timing.length};
     double start = 0;
     for (int32_t i = 0; i < played->montage->segment_count; i++) {
@@ -92,11 +92,11 @@ static void draw_segments(const rehearsal *played) {
     print_row("segments", &line);
 }
 
-static void draw_sections(const rehearsal *played) {
+static void draw_sections(const dry_run *played) {
     row names = {.span = played->timing.length}, links = names;
     for (int32_t i = 0; i < played->montage->section_count; i++) {
         const flinch_section_def *section = &played->montage->sections[i];
-        double end = rehearsal_section_end(played, i);
+        double end = dry_run_section_end(played, i);
         char link[COLUMNS * CELL_BYTES];
         bool loops = !section->ends && strcmp(section->next, section->name) == 0;
         (void)snprintf(link, sizeof link,
@@ -115,7 +115,7 @@ static const char *point_mark(const flinch_notify_def *notify) {
     return notify->branching ? "!" : "*";
 }
 
-static row authored_notifies(const rehearsal *played, const char *name) {
+static row authored_notifies(const dry_run *played, const char *name) {
     row line = {.span = played->timing.length};
     for (int32_t i = 0; i < played->montage->notify_count; i++) {
         const flinch_notify_def *notify = &played->montage->notifies[i];
@@ -130,7 +130,7 @@ static row authored_notifies(const rehearsal *played, const char *name) {
 }
 
 /* The time of the first event of a kind after event `after`; `index` may be FLINCH_NONE for any. */
-static double time_of_next(const rehearsal *played, int32_t after, flinch_montage_event_kind kind,
+static double time_of_next(const dry_run *played, int32_t after, flinch_montage_event_kind kind,
                            int32_t index) {
     for (int32_t i = after + 1; i < played->event_count; i++)
         if (played->events[i].kind == kind && (index == FLINCH_NONE || played->events[i].index == index))
@@ -138,7 +138,7 @@ static double time_of_next(const rehearsal *played, int32_t after, flinch_montag
     return played->span;
 }
 
-static row played_notifies(const rehearsal *played, const char *name) {
+static row played_notifies(const dry_run *played, const char *name) {
     row line = {.span = played->span};
     for (int32_t i = 0; i < played->event_count; i++) {
         const flinch_montage_event *event = &played->events[i];
@@ -154,7 +154,7 @@ static row played_notifies(const rehearsal *played, const char *name) {
 }
 
 /* Notifies of one name share a row. */
-static void draw_notifies(const rehearsal *played, row (*row_of)(const rehearsal *, const char *)) {
+static void draw_notifies(const dry_run *played, row (*row_of)(const dry_run *, const char *)) {
     const flinch_notify_def *notifies = played->montage->notifies;
     for (int32_t i = 0; i < played->montage->notify_count; i++) {
         int32_t first = 0;
@@ -167,7 +167,7 @@ static void draw_notifies(const rehearsal *played, row (*row_of)(const rehearsal
     }
 }
 
-static void draw_route(const rehearsal *played) {
+static void draw_route(const dry_run *played) {
     row line = {.span = played->span};
     for (int32_t i = 0; i < played->event_count; i++)
         if (played->events[i].kind == FLINCH_MONTAGE_SECTION)
@@ -178,7 +178,7 @@ static void draw_route(const rehearsal *played) {
     print_row("sections", &line);
 }
 
-static void draw_weight(const rehearsal *played) {
+static void draw_weight(const dry_run *played) {
     static const char *const bars[] = {"_", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     row line = {.span = played->span};
     for (int32_t column = 0; column < COLUMNS; column++)
@@ -186,7 +186,7 @@ static void draw_weight(const rehearsal *played) {
     print_row("weight", &line);
 }
 
-void montage_draw(const rehearsal *played) {
+void montage_draw(const dry_run *played) {
     const flinch_montage_def *montage = played->montage;
     cli_say("\"%s\" in slot \"%s\": blends in over %g s (%s) and out over %g s (%s)", montage->name,
             montage->slot, montage->blend_in, flinch_blend_curve_name(montage->blend_in_curve),

@@ -13,12 +13,12 @@ static seconds_text seconds(double value) {
     return made;
 }
 
-static double real_length(const rehearsal *played, int32_t section) {
-    return (rehearsal_section_end(played, section) - played->montage->sections[section].start) /
+static double real_length(const dry_run *played, int32_t section) {
+    return (dry_run_section_end(played, section) - played->montage->sections[section].start) /
            fabs(played->rate);
 }
 
-static void explain_rate(const rehearsal *played) {
+static void explain_rate(const dry_run *played) {
     if (played->montage->rate_scale != 1)
         cli_say("  The rate of %g times a rate_scale of %g is %g, and the duration is the length over %g.",
                 played->play.rate, played->montage->rate_scale, played->rate, fabs(played->rate));
@@ -31,7 +31,7 @@ static void explain_rate(const rehearsal *played) {
 }
 
 /* Returns the real seconds of the sections that do play. */
-static double explain_sections(const rehearsal *played) {
+static double explain_sections(const dry_run *played) {
     double kept = 0;
     for (int32_t i = 0; i < played->montage->section_count; i++) {
         bool behind = played->rate < 0 ? i > played->first_section : i < played->first_section;
@@ -44,7 +44,7 @@ static double explain_sections(const rehearsal *played) {
     return kept;
 }
 
-static void explain_ending(const rehearsal *played, double kept) {
+static void explain_ending(const dry_run *played, double kept) {
     const flinch_montage_def *montage = played->montage;
     double beyond = played->timing.ends_in - kept;
     if (played->lap > 0)
@@ -72,7 +72,7 @@ static void print_timing(const char *first, flinch_timing timing, const char *la
                   seconds(timing.blend_out_in).text, seconds(timing.ends_in).text, last);
 }
 
-void montage_explain(const rehearsal *played) {
+void montage_explain(const dry_run *played) {
     putchar('\n');
     print_lengths("", "length", "duration", "blend-out at", "ends at", "");
     print_timing("", played->timing, "");
@@ -84,7 +84,7 @@ void montage_explain(const rehearsal *played) {
          event++)
         cli_say("  %10s  %s%s%s", seconds(event->time).text, flinch_montage_event_kind_name(event->kind),
                 event->name ? " " : "", event->name ? event->name : "");
-    if (rehearsal_is_faint(played))
+    if (dry_run_is_faint(played))
         printf("\nWarning: it never reaches full weight, and peaks at %.1f%%. Its blend-out starts at %s,\n"
                "before its blend-in of %g s is over. Shorten blend_in or blend_out.\n",
                100 * (double)played->peak_weight, seconds(played->timing.blend_out_in).text,
@@ -95,16 +95,16 @@ void montage_list_heading(void) {
     print_lengths("Montage                       ", "length", "duration", "blend-out at", "ends at", "");
 }
 
-void montage_list_row(const rehearsal *played) {
+void montage_list_row(const dry_run *played) {
     char name[256], warning[64] = "";
     (void)snprintf(name, sizeof name, "%-30.200s", played->montage->name);
-    if (rehearsal_is_faint(played))
+    if (dry_run_is_faint(played))
         (void)snprintf(warning, sizeof warning, "  Warning: its weight peaks at %.1f%%",
                        100 * (double)played->peak_weight);
     print_timing(name, played->timing, warning);
 }
 
-bool montage_print_json(const rehearsal *played) {
+bool montage_print_json(const dry_run *played) {
     json_t *events = json_array();
     for (const flinch_montage_event *event = played->events; event < played->events + played->event_count;
          event++)

@@ -1,5 +1,6 @@
 #include "cli/rigged.h"
 
+#include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "flinch/pose.h"
@@ -17,7 +18,8 @@ static flinch_status load_raised(const cli_arguments *arguments, float lift, rig
     *loaded = (rigged){.name = arguments->operand ? arguments->operand : "mannequin", .lift = lift};
     if (profile)
         TRY(inputs_load_profile(profile, &loaded->profile, error));
-    TRY(model_file_load_raised(arguments->operand, clips, clip_count, lift, &loaded->file, error));
+    TRY(model_file_load_raised(arguments->operand, clips, clip_count, loaded->profile, lift, &loaded->file,
+                               error));
     flinch_rig_def def = flinch_default_rig_def(loaded->file.model);
     def.profile = loaded->profile;
     flinch_status status = flinch_rig_create(&def, &loaded->rig, error);
@@ -62,14 +64,21 @@ flinch_status rigged_load_standing(const cli_arguments *arguments, rigged *loade
     arena_free(scratch);
     if (status != FLINCH_OK)
         return FAIL(error, status, "%s: cannot pose it: %s", loaded->name, flinch_status_name(status));
-    if (fabsf(soles) <= NEAR_THE_FLOOR * info->height)
+    if (fabsf(soles) <= NEAR_THE_FLOOR * info->height || loaded->file.model->rig)
         return FLINCH_OK;
     rigged_free(loaded);
     return load_raised(arguments, -soles, loaded, error);
 }
 
+void rigged_name_output(const rigged *loaded, const char *ending, char *path, size_t size) {
+    const char *slash = strrchr(loaded->name, '/'), *name = slash ? slash + 1 : loaded->name;
+    const char *dot = strrchr(name, '.');
+    (void)snprintf(path, size, "%.*s%s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name,
+                   ending);
+}
+
 void rigged_free(rigged *loaded) {
-    (void)flinch_rig_destroy(loaded->rig);
+    assert_ok(flinch_rig_destroy(loaded->rig));
     flinch_profile_destroy(loaded->profile);
     model_file_free(loaded->file);
 }

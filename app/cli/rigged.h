@@ -24,8 +24,11 @@ typedef struct rigged {
 
 /* Call rigged_free afterwards, whatever the result. */
 flinch_status rigged_load(const cli_arguments *arguments, rigged *loaded, flinch_error *error);
-/* The same, but a model that was not made to stand at its origin is raised or lowered to. */
+/* The same, but a model that was not made to stand at its origin is raised or lowered to, unless it is
+ * cooked. */
 flinch_status rigged_load_standing(const cli_arguments *arguments, rigged *loaded, flinch_error *error);
+/* For models/hero.glb, "hero" and then `ending`. */
+void rigged_name_output(const rigged *loaded, const char *ending, char *path, size_t size);
 void rigged_free(rigged *loaded);
 
 #ifdef __cplusplus

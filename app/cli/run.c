@@ -177,5 +177,6 @@ const cli_command run_command = {
                 {"physics", "ENGINE", "jolt or ode; the default is jolt where it was built"},
                 {"bake", "FILE", "write a character and what it did as a GLB with one clip"},
                 {"character", "NAME", "the one to bake (the first)"},
+                CLI_ASSET_FOLDER_OPTION,
                 RECORDER_OPTIONS},
     .run = run_scene};

@@ -38,6 +38,7 @@ const cli_command studio_command = {
                "docs/studio.md is a tour.",
     .options = {{"profile", "FILE", "edit this profile, which need not exist yet"},
                 RIGGED_CLIPS_OPTION,
+                CLI_ASSET_FOLDER_OPTION,
                 {"character", "NAME", "which of a scene's characters to tune (the first)"},
                 {"physics", "ENGINE", "jolt or ode; the default is jolt where it was built"},
                 {"size", "WxH", "of the window"},

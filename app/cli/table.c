@@ -38,13 +38,13 @@ void table_add(table *self, const char *format, ...) {
 }
 
 static void print_row(const table *self, size_t first) {
-    int owed = indent_of(first, 0); /* spaces wait for text, so that no line ends with them */
+    int pending = indent_of(first, 0); /* spaces wait for text, so that no line ends with them */
     for (int i = 0; i < self->column_count; i++) {
         const char *text = json_string_value(json_array_get(self->cells, first + (size_t)i));
         int spare = self->widths[i] - indent_of(first, i) - text_width(text);
         if (*text)
-            printf("%*s%s", owed + (self->right[i] ? spare : 0), "", text);
-        owed = GAP + (!*text ? owed + spare : self->right[i] ? 0 : spare);
+            printf("%*s%s", pending + (self->right[i] ? spare : 0), "", text);
+        pending = GAP + (!*text ? pending + spare : self->right[i] ? 0 : spare);
     }
     putchar('\n');
 }

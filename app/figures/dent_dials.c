@@ -35,7 +35,7 @@ static const dial details[] = {{"dent_radius", {0.2f, 0.8f}},   {"ring_start", {
                                {"ring_falloff", {0.5f, 6}}};
 
 /* The mannequin at rest, to be struck in the chest. */
-typedef struct sitter {
+typedef struct subject {
     flinch_model *model;
     flinch_rig *rig;
     renderer *painter;
@@ -45,7 +45,7 @@ typedef struct sitter {
     flinch_region_def torso;
     flinch_dent_signal blow;
     float radius;
-} sitter;
+} subject;
 
 /* The foremost skin on the middle line, at the height of the torso's centre. */
 static vec3 breastbone(const flinch_mesh_def *mesh, vec3 center) {
@@ -58,7 +58,7 @@ static vec3 breastbone(const flinch_mesh_def *mesh, vec3 center) {
     return found;
 }
 
-static flinch_status seat(sitter *made, flinch_error *error) {
+static flinch_status load_subject(subject *made, flinch_error *error) {
     TRY(flinch_mannequin_create(FLINCH_MANNEQUIN_FINE, &made->model, error));
     flinch_rig_def def = flinch_default_rig_def(made->model);
     TRY(flinch_rig_create(&def, &made->rig, error));
@@ -84,7 +84,7 @@ static flinch_status seat(sitter *made, flinch_error *error) {
     return FLINCH_OK;
 }
 
-static flinch_status strike(const sitter *who, const flinch_region_def *region, flinch_dent_block *block,
+static flinch_status strike(const subject *who, const flinch_region_def *region, flinch_dent_block *block,
                             flinch_error *error) {
     const mat3x4 *joints = flinch_skeleton_rest_matrices(who->model->skeleton);
     flinch_region_set_def def = flinch_default_region_set_def(who->model->mesh);
@@ -101,7 +101,7 @@ static flinch_status strike(const sitter *who, const flinch_region_def *region, 
     return status;
 }
 
-static void draw_chest(const sitter *who, const flinch_dent_block *block, picture *cell) {
+static void draw_chest(const subject *who, const flinch_dent_block *block, picture *cell) {
     vec3 at = who->blow.point;
     render_character character = {
         .model = who->looks, .skinning = who->skinning, .dents = block, .to_world = mat_identity()};
@@ -114,7 +114,7 @@ static void draw_chest(const sitter *who, const flinch_dent_block *block, pictur
 }
 
 /* The cut through the contact, at the picture's scale across and twice that in depth. */
-static flinch_status draw_cut(const sitter *who, const flinch_dent_settings *settings, picture *page,
+static flinch_status draw_cut(const subject *who, const flinch_dent_settings *settings, picture *page,
                               int32_t left, int32_t top, int32_t width) {
     float heights[PLOT_STEPS], reach, scale = (float)width / (2 * VIEW_RADIUS);
     TRY(flinch_dent_cross_section(settings, NULL, who->radius, heights, PLOT_STEPS, &reach));
@@ -128,7 +128,7 @@ static flinch_status draw_cut(const sitter *who, const flinch_dent_settings *set
     return FLINCH_OK;
 }
 
-static flinch_status draw_cell(const sitter *who, const figure *plan, int32_t index, picture *cell,
+static flinch_status draw_cell(const subject *who, const figure *plan, int32_t index, picture *cell,
                                picture *page, flinch_error *error) {
     int32_t column = index % plan->columns, row = index / plan->columns, size = plan->cell_size, setting = 0;
     const dial *turned = &plan->dials[column];
@@ -150,7 +150,7 @@ static flinch_status draw_cell(const sitter *who, const figure *plan, int32_t in
     return draw_cut(who, &region.dent, page, left, top + CAPTION_HEIGHT + size, size);
 }
 
-static flinch_status draw_figure(const sitter *who, figure plan, const char *path, flinch_error *error) {
+static flinch_status draw_figure(const subject *who, figure plan, const char *path, flinch_error *error) {
     picture cell = {0}, page = {0};
     flinch_status status = picture_create(plan.cell_size, plan.cell_size, &cell, error);
     if (status == FLINCH_OK)
@@ -168,15 +168,15 @@ static flinch_status draw_figure(const sitter *who, figure plan, const char *pat
     return status;
 }
 
-static flinch_status draw_figures(sitter *who, char *const *paths, flinch_error *error) {
-    TRY(seat(who, error));
+static flinch_status draw_figures(subject *who, char *const *paths, flinch_error *error) {
+    TRY(load_subject(who, error));
     TRY(draw_figure(who, (figure){simple_dials, COUNT_OF(simple_dials), 3, 200, 16}, paths[0], error));
     return draw_figure(who, (figure){details, COUNT_OF(details), 2, 136, 13}, paths[1], error);
 }
 
 int main(int argc, char **argv) {
     flinch_error error = {FLINCH_BAD_ARGUMENT, "usage: dent_dials DIALS.png SETTINGS.png"};
-    sitter who = {0};
+    subject who = {0};
     bool drawn = argc == 3 && draw_figures(&who, argv + 1, &error) == FLINCH_OK;
     if (!drawn)
         (void)fprintf(stderr, "%s\n", error.message);
@@ -184,7 +184,7 @@ int main(int argc, char **argv) {
     font_destroy(who.face);
     render_model_destroy(who.looks);
     renderer_destroy(who.painter);
-    (void)flinch_rig_destroy(who.rig);
+    assert_ok(flinch_rig_destroy(who.rig));
     flinch_mannequin_destroy(who.model);
     return drawn ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -108,7 +108,8 @@ void recorder_hear(recorder *self, runner *run, const runner_event *event) {
 
 static const char *caption_of(const recorder *self, const runner *run, const news *latest) {
     flinch_character_info info = {0};
-    (void)flinch_character_query(runner_world(run), runner_character(run, max_i(self->character, 0)), &info);
+    assert_ok(
+        flinch_character_query(runner_world(run), runner_character(run, max_i(self->character, 0)), &info));
     return latest->rank ? latest->line.text : info.dead ? "dead" : flinch_state_name(info.state);
 }
 

@@ -4,6 +4,8 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "flinch/debug_draw.h"
+#include "record/morphed_shape.h"
+#include "record/solids.h"
 
 #define MAX_LINES 65536
 /* A camera frames the vertices that lie farthest in the 26 directions of a cube, and an even spread. */
@@ -23,7 +25,10 @@ struct scene_view {
     render_character *characters;
     flinch_dent_block *dents;
     float **bone_colors;
-    flinch_box *boxes;
+    morphed_shape *morphed;
+    render_box *boxes;
+    render_solid *shapes; /* of each obstacle, and then of a ball of radius 1 */
+    render_solid *solids;
     render_line *lines;
     dvec3 *points;
     int32_t look_count, line_count;
@@ -89,6 +94,16 @@ static flinch_status add_character(scene_view *self, int32_t character, const fl
     return render_model_create(model, &added->drawn, error);
 }
 
+static render_solid solid_of(arena *memory, const scene_obstacle *obstacle) {
+    int32_t count = solid_corners(&obstacle->shape, NULL);
+    vec3 *corners = count ? ARENA_NEW(memory, vec3, count) : NULL;
+    return (render_solid){.scale = 1,
+                          .corners = corners,
+                          .corner_count = corners ? solid_corners(&obstacle->shape, corners) : 0,
+                          .prop = obstacle->mass > 0,
+                          .two_sided = obstacle->shape.two_sided};
+}
+
 static flinch_status fill(scene_view *self, const scene *shown, flinch_error *error) {
     int32_t count = shown->character_count;
     self->looks = ARENA_NEW(&self->memory, look, count);
@@ -96,7 +111,13 @@ static flinch_status fill(scene_view *self, const scene *shown, flinch_error *er
     self->characters = ARENA_NEW(&self->memory, render_character, count);
     self->dents = ARENA_NEW(&self->memory, flinch_dent_block, count);
     self->bone_colors = ARENA_NEW(&self->memory, float *, count);
-    self->boxes = ARENA_NEW(&self->memory, flinch_box, shown->obstacle_count);
+    self->morphed = ARENA_NEW(&self->memory, morphed_shape, count);
+    self->boxes = ARENA_NEW(&self->memory, render_box, shown->obstacle_count);
+    self->shapes = ARENA_NEW(&self->memory, render_solid, shown->obstacle_count + 1);
+    self->solids = ARENA_NEW(&self->memory, render_solid, shown->obstacle_count + RUNNER_MAX_BALLS);
+    const scene_obstacle ball = {.mass = 1, .shape = {.kind = FLINCH_SHAPE_CAPSULE, .radius = 1}};
+    for (int32_t i = 0; self->shapes && i <= shown->obstacle_count; i++)
+        self->shapes[i] = solid_of(&self->memory, i < shown->obstacle_count ? &shown->obstacles[i] : &ball);
     self->lines = ARENA_NEW(&self->memory, render_line, MAX_LINES);
     self->points = ARENA_NEW(&self->memory, dvec3, count * OUTLINE_SIZE);
     if (self->memory.failed)
@@ -152,6 +173,12 @@ camera_subject scene_view_subject(scene_view *self, const runner *run, int32_t c
         float height = character_height(&shown->characters[i]);
         subject.margin = max_f(subject.margin, height * 0.1f);
         subject.least_radius = max_f(subject.least_radius, height * 0.6f);
+        /* Or the camera would be inside a long creature that it sees end on. */
+        const dvec3 *own = &self->points[subject.point_count - OUTLINE_SIZE];
+        for (int32_t point = 1; point < OUTLINE_SIZE && !flinch_rig_data(shown->characters[i].rig)->humanoid;
+             point++)
+            subject.least_radius =
+                max_f(subject.least_radius, 0.35f * v3_length(dv3_sub(own[point], own[0])));
     }
     return subject;
 }
@@ -191,7 +218,35 @@ static void add_lines(scene_view *self, const runner *run, int32_t character, ui
     def.contacts = overlays >> OVERLAY_CONTACTS & 1;
     def.capsule = overlays >> OVERLAY_CAPSULE & 1;
     if (overlays || def.skeleton)
-        (void)flinch_debug_draw(runner_world(run), &def);
+        assert_ok(flinch_debug_draw(runner_world(run), &def));
+}
+
+static void add_solid(scene_view *self, int32_t shape, const flinch_body_state *state, float scale,
+                      render_scene *into) {
+    render_solid *solid = &self->solids[into->solid_count++];
+    *solid = self->shapes[shape];
+    solid->position = state->position;
+    solid->rotation = state->rotation;
+    solid->scale = scale;
+}
+
+static void add_objects(scene_view *self, const runner *run, render_scene *into) {
+    const scene *shown = runner_scene(run);
+    for (int32_t i = 0; i < shown->obstacle_count; i++) {
+        const scene_obstacle *obstacle = &shown->obstacles[i];
+        flinch_body_state state = runner_obstacle(run, i);
+        if (obstacle->shape.kind == FLINCH_SHAPE_BOX)
+            self->boxes[into->box_count++] =
+                (render_box){state.position, state.rotation, obstacle->shape.size, obstacle->mass > 0};
+        else
+            add_solid(self, i, &state, 1, into);
+    }
+    for (int32_t i = 0; i < RUNNER_MAX_BALLS; i++) {
+        flinch_body_state state;
+        float radius = runner_ball(run, i, &state);
+        if (radius > 0)
+            add_solid(self, shown->obstacle_count, &state, radius, into);
+    }
 }
 
 render_scene scene_view_capture(scene_view *self, const runner *run, const camera *from, uint32_t overlays) {
@@ -211,18 +266,19 @@ render_scene scene_view_capture(scene_view *self, const runner *run, const camer
             .origin = pose.position,
             .bone_colors =
                 overlays >> OVERLAY_REGIONS & 1 ? region_colors(self, &shown->characters[i], i) : NULL};
+        morphed_shape_show(&self->morphed[i], &self->memory, run, i, &self->characters[i]);
         add_lines(self, run, i, overlays);
         stature = max_f(stature, character_height(&shown->characters[i]));
     }
-    for (int32_t i = 0; i < shown->obstacle_count; i++)
-        self->boxes[i] = runner_obstacle(run, i);
-    return (render_scene){.camera = *from,
-                          .stature = stature,
-                          .no_floor = !shown->ground,
-                          .characters = self->characters,
-                          .boxes = self->boxes,
-                          .lines = self->lines,
-                          .character_count = shown->character_count,
-                          .box_count = shown->obstacle_count,
-                          .line_count = self->line_count};
+    render_scene captured = {.camera = *from,
+                             .stature = stature,
+                             .no_floor = !shown->ground,
+                             .characters = self->characters,
+                             .boxes = self->boxes,
+                             .lines = self->lines,
+                             .character_count = shown->character_count,
+                             .solids = self->solids,
+                             .line_count = self->line_count};
+    add_objects(self, run, &captured);
+    return captured;
 }

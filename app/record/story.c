@@ -8,7 +8,8 @@
 #define DELAY 4 /* hundredths of a second */
 #define FRAME_SECONDS (DELAY / 100.0)
 #define LIGHT_AT 0.9
-#define HARD_AT 2.1
+#define MEDIUM_AT 2.1
+#define HARD_AT 4.7
 #define GIVE_UP_AT 20.0
 #define SLOWNESS 6
 #define CLOSE_UP 0.31f /* of the opening shot */
@@ -31,7 +32,7 @@ static scene_action blow(const story *self, double at, float speed, float lift) 
     scene_action action = scene_default_action(SCENE_HIT, at);
     action.joint = flinch_skeleton_data(rig->skeleton)->names[self->joint];
     action.as.hit.direction = v3(-sinf(self->yaw), lift, -cosf(self->yaw));
-    action.as.hit.impulse = speed * rig->mass * powf(self->hero.scale.y, 3);
+    action.as.hit.impulse = speed * rig->pace * rig->mass * powf(self->hero.scale.y, 3.5f);
     return action;
 }
 
@@ -47,12 +48,13 @@ void story_cast(story *self, const flinch_model *model, const flinch_rig *rig) {
         self->joint = heaviest_joint(rig);
     self->yaw = character_front(&self->hero) + (info->humanoid ? 0 : PI_F / 2);
     self->blows[0] = blow(self, LIGHT_AT, tuning->stagger_speed * 0.9f, 0);
-    self->blows[1] = blow(self, HARD_AT, tuning->knock_down_speed * 1.4f, 0.1f);
+    self->blows[1] = blow(self, MEDIUM_AT, lerp_f(tuning->stagger_speed, tuning->knock_down_speed, 0.6f), 0);
+    self->blows[2] = blow(self, HARD_AT, tuning->knock_down_speed * 1.15f, 0.1f);
     self->played.duration = GIVE_UP_AT;
     self->played.characters = &self->hero;
     self->played.character_count = 1;
     self->played.actions = self->blows;
-    self->played.action_count = 2;
+    self->played.action_count = 3;
 }
 
 static bool in_slow_motion(double time) {
@@ -70,37 +72,37 @@ static flinch_status advance(runner *run, flinch_error *error) {
 
 static dvec3 joint_position(const story *self, const runner *run) {
     flinch_placement joint = {0};
-    (void)flinch_character_joint(runner_world(run), runner_character(run, 0), self->joint, &joint);
+    assert_ok(flinch_character_joint(runner_world(run), runner_character(run, 0), self->joint, &joint));
     return joint.position;
 }
 
-typedef struct rehearsal {
+typedef struct dry_run {
     story *told;
     FILE *timeline;
-} rehearsal;
+} dry_run;
 
 static void take_note(void *user, runner *run, const runner_event *event) {
-    const rehearsal *self = user;
+    const dry_run *self = user;
     const flinch_event *news = event->kind == RUNNER_WORLD ? event->world : NULL;
     if (news && news->kind == FLINCH_EVENT_MONTAGE && news->as.montage.kind != FLINCH_MONTAGE_STARTED &&
         news->as.montage.kind != FLINCH_MONTAGE_NOTIFY)
         return;
     report_line line = report_text(run, event);
     report_print(self->timeline, run, event->time, event->character, &line);
-    if (news && news->kind == FLINCH_EVENT_HIT && event->time < HARD_AT - 0.1)
+    if (news && news->kind == FLINCH_EVENT_HIT && event->time < MEDIUM_AT - 0.1)
         self->told->contact = dv3_sub(news->as.hit.point, joint_position(self->told, run));
     if (news && news->kind == FLINCH_EVENT_GET_UP) {
         self->told->times[RISING] = event->time;
         self->told->travel = dv3_sub(news->as.get_up.position, self->told->hero.position);
     }
-    if (news && news->kind == FLINCH_EVENT_STATE && news->as.state.movement) {
+    if (news && news->kind == FLINCH_EVENT_STATE && news->as.state.movement && event->time > HARD_AT) {
         self->told->times[RESTORED] = event->time;
         self->told->times[OVER] = event->time + 1.2;
     }
 }
 
-flinch_status story_rehearse(story *self, const char *physics, FILE *timeline, flinch_error *error) {
-    rehearsal notes = {self, timeline};
+flinch_status story_dry_run(story *self, const char *physics, FILE *timeline, flinch_error *error) {
+    dry_run notes = {self, timeline};
     runner *run = NULL;
     TRY(runner_create(&(runner_def){&self->played, physics, take_note, &notes}, &run, error));
     self->times[RISING] = self->times[RESTORED] = INFINITY;
@@ -121,10 +123,12 @@ static film_caption caption_at(const story *self, double time) {
         return (film_caption){"Flinch", "one call for each hit"};
     if (time < LIGHT_AT + 0.28)
         return (film_caption){"Light hit", "the skin dents, and a ring rises (slow motion)"};
-    if (time < HARD_AT)
+    if (time < MEDIUM_AT)
         return (film_caption){"Light hit", "a flinch, over whatever is playing"};
+    if (time < HARD_AT)
+        return (film_caption){"Medium hit", "it steps until it has caught itself"};
     if (time < self->times[RISING])
-        return (film_caption){"Hard hit", "a ragdoll falls and settles"};
+        return (film_caption){"Hard hit", "it fights the fall, and loses"};
     if (time < self->times[RESTORED])
         return (film_caption){"Get-up", "chosen by how the body lies"};
     return (film_caption){"Control restored", NULL};
@@ -135,7 +139,7 @@ typedef struct director {
     film *pictures;
     camera wide;
     float close_radius;
-    bool made_room;
+    int32_t moves;
     camera_dolly dolly;
 } director;
 
@@ -150,9 +154,10 @@ static void direct(director *self, const runner *run, float aspect) {
             camera_framing(&subject, told->yaw + turn * radians(52), radians(12), aspect);
         self->close_radius = self->wide.radius * CLOSE_UP;
     }
-    if (time > LIGHT_AT && !self->made_room) { /* for the fall, so that the camera can then hold still */
-        self->wide.target = dv3_add(self->wide.target, v3_scale(told->travel, 0.6f));
-        self->made_room = true;
+    /* Room for the stagger, and then for the fall, so that the camera can hold still through each. */
+    if (self->moves < 2 && time > (self->moves ? HARD_AT - 0.6 : LIGHT_AT)) {
+        self->wide.target = dv3_add(self->wide.target, v3_scale(told->travel, self->moves ? 0.55f : 0.2f));
+        self->moves++;
     }
     self->wide = camera_keeping(&self->wide, &subject, aspect);
     camera close = {dv3_add(joint_position(told, run), told->contact), told->yaw + turn * radians(30),

@@ -1,4 +1,5 @@
-/* The demo: a light hit in close-up and slow motion, then a hard one, a fall and a get-up. */
+/* The demo: a light hit in close-up and slow motion, a medium one and a stagger, then a hard one, a fall and
+ * a get-up. */
 #ifndef FLINCH_APP_STORY_H
 #define FLINCH_APP_STORY_H
 
@@ -9,7 +10,7 @@
 typedef struct story {
     scene played;
     scene_character hero;
-    scene_action blows[2];
+    scene_action blows[3];
     int32_t joint; /* that the blows are aimed at */
     float yaw;     /* that they come from */
 
@@ -24,7 +25,7 @@ typedef struct story {
  */
 void story_cast(story *self, const flinch_model *model, const flinch_rig *rig);
 /* Plays it without pictures, and prints its timeline. */
-flinch_status story_rehearse(story *self, const char *physics, FILE *timeline, flinch_error *error);
+flinch_status story_dry_run(story *self, const char *physics, FILE *timeline, flinch_error *error);
 /* Plays it again for the pictures. The def's scene and delay are the story's own. */
 flinch_status story_film(story *self, const char *physics, film_def def, flinch_error *error);
 

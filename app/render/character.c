@@ -21,6 +21,8 @@ enum model_buffer {
     BUFFER_INDICES,
     BUFFER_BONES,
     BUFFER_WEIGHTS,
+    BUFFER_MORPHED_POSITIONS,
+    BUFFER_MORPHED_NORMALS,
     BUFFER_COUNT
 };
 
@@ -29,7 +31,7 @@ struct render_model {
     GLuint layout, buffers[BUFFER_COUNT], bones, weights;
     GLuint *images; /* the model's, after a white one */
     flinch_part *parts;
-    int32_t image_count, part_count, bone_count, influences;
+    int32_t image_count, part_count, bone_count, influences, vertex_count;
     flinch_part shadow; /* a simpler mesh, whose indices follow the others */
     bool solid;         /* no triangle can be seen from behind */
 };
@@ -111,6 +113,7 @@ static bool upload_mesh(render_model *self, const flinch_mesh_def *mesh) {
     }
     self->bone_count = mesh->bone_count;
     self->influences = mesh->influences;
+    self->vertex_count = mesh->vertex_count;
     glGenBuffers(BUFFER_COUNT, self->buffers);
     self->weights = buffer_texture(self->buffers[BUFFER_WEIGHTS], GL_RG32F, count * sizeof *pairs, pairs);
     self->bones =
@@ -225,6 +228,16 @@ static void bind_bones(const render_character *character, GLuint program_name) {
     bind_texture(UNIT_WEIGHTS, GL_TEXTURE_BUFFER, model->weights);
 }
 
+/* Characters share a model, so each points the attribute at the mesh's own values, or at its morphed ones. */
+static void bind_shape(const render_model *model, enum model_buffer own, enum model_buffer morphed,
+                       const vec3 *values) {
+    glBindBuffer(GL_ARRAY_BUFFER, model->buffers[values ? morphed : own]);
+    if (values)
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)sizeof *values * model->vertex_count, values,
+                     GL_STREAM_DRAW);
+    glVertexAttribPointer(own, 3, GL_FLOAT, GL_FALSE, 0, NULL);
+}
+
 void character_draw(const renderer *self, program with, const render_character *character, dvec3 from) {
     const render_model *model = character->model;
     if (!model->layout)
@@ -242,6 +255,8 @@ void character_draw(const renderer *self, program with, const render_character *
     glUniform1i(glGetUniformLocation(program_name, "influences"), model->influences);
     bind_bones(character, program_name);
     glBindVertexArray(model->layout);
+    bind_shape(model, BUFFER_POSITIONS, BUFFER_MORPHED_POSITIONS, character->positions);
+    bind_shape(model, BUFFER_NORMALS, BUFFER_MORPHED_NORMALS, character->normals);
     if (with == PROGRAM_SHADOW)
         draw_triangles(&model->shadow);
     else

@@ -55,6 +55,7 @@ float floor_reach(const render_scene *scene);
 void floor_draw(const renderer *self, const render_scene *scene);
 /* Either the solid boxes, or those that are made see-through because they hide the camera's target. */
 void boxes_draw(const renderer *self, const render_scene *scene, bool see_through);
+void solids_draw(const renderer *self, const render_scene *scene);
 void lines_draw(const renderer *self, const render_scene *scene);
 void stream_create(renderer *self);
 

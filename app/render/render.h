@@ -25,7 +25,26 @@ typedef struct render_character {
     flinch_mat3x4 to_world;                /* from model space to the world, less `origin`; may mirror */
     flinch_dvec3 origin;
     const float *bone_colors; /* if not NULL, 4 a bone: paints the skin by its weights */
+    /* If not NULL, these stand for the mesh's own, as its morph targets have moved them. */
+    const flinch_vec3 *positions, *normals;
 } render_character;
+
+/* Triangles, each solid from the side on which it runs counter-clockwise. */
+typedef struct render_solid {
+    flinch_dvec3 position;
+    flinch_quat rotation;
+    float scale;
+    const flinch_vec3 *corners;
+    int32_t corner_count;
+    bool prop, two_sided;
+} render_solid;
+
+typedef struct render_box {
+    flinch_dvec3 center;
+    flinch_quat rotation;
+    flinch_vec3 size;
+    bool prop;
+} render_box;
 
 typedef struct render_line {
     flinch_dvec3 from, to;
@@ -37,9 +56,10 @@ typedef struct render_scene {
     float stature; /* a character's height, which sizes the grid */
     bool no_floor;
     const render_character *characters;
-    const flinch_box *boxes;
+    const render_box *boxes;
+    const render_solid *solids;
     const render_line *lines; /* drawn over everything */
-    int32_t character_count, box_count, line_count;
+    int32_t character_count, box_count, solid_count, line_count;
 } render_scene;
 
 /* Makes a context of its own, which needs no display and no GPU. */

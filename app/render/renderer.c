@@ -193,6 +193,7 @@ static void scene_draw(const renderer *self, const render_scene *scene) {
     glEnable(GL_DEPTH_TEST);
     characters_draw(self, scene, PROGRAM_CHARACTER);
     boxes_draw(self, scene, false);
+    solids_draw(self, scene);
     floor_draw(self, scene);
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);

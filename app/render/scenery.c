@@ -1,10 +1,11 @@
-/* The floor, boxes and lines, each streamed as coloured vertices. */
+/* The floor, boxes, solids and lines, each streamed as coloured vertices. */
 #include "render/gl.h"
 
 #include "base/maths.h"
 #include "base/memory.h"
 
 #define LINES_AT_ONCE 512
+#define TRIANGLES_AT_ONCE 1024
 
 typedef struct vertex {
     vec3 position;
@@ -53,7 +54,7 @@ void floor_draw(const renderer *self, const render_scene *scene) {
 }
 
 /* From the cube of -1 to 1, to positions from the camera's target. */
-static mat3x4 box_matrix(const flinch_box *box, const camera *view) {
+static mat3x4 box_matrix(const render_box *box, const camera *view) {
     flinch_transform place = {dv3_sub(box->center, view->target), box->rotation, v3_scale(box->size, 0.5f)};
     return mat_from_transform(&place);
 }
@@ -71,14 +72,18 @@ static bool hides_target(const mat3x4 *box, const camera *view) {
     return enter < leave;
 }
 
+static uint32_t face_color(vec3 out, float shade, bool prop, uint32_t alpha) {
+    float light = shade + 0.3f * v3_dot(v3_unit_or(out, out), v3(-0.15f, 0.85f, 0.3f));
+    vec3 color = v3_scale(prop ? v3(196, 146, 92) : v3(112, 122, 140), light);
+    return (uint32_t)color.x << 24 | (uint32_t)color.y << 16 | (uint32_t)color.z << 8 | alpha;
+}
+
 static void face_draw(const renderer *self, const mat3x4 *box, int axis, float side, vec3 eye, float shade,
-                      uint32_t alpha) {
+                      bool prop, uint32_t alpha) {
     vec3 out = v3_scale(mat_column(box, axis), side), center = v3_add(mat_origin(box), out);
     if (v3_dot(out, v3_sub(eye, center)) <= 0)
         return;
-    float light = shade + 0.3f * v3_dot(v3_unit_or(out, out), v3(-0.15f, 0.85f, 0.3f));
-    uint32_t color =
-        (uint32_t)(112 * light) << 24 | (uint32_t)(122 * light) << 16 | (uint32_t)(140 * light) << 8 | alpha;
+    uint32_t color = face_color(out, shade, prop, alpha);
     vertex corners[4];
     for (int i = 0; i < 4; i++) {
         vec3 across = v3_along(center, mat_column(box, (axis + 1) % 3), i & 1 ? 1 : -1);
@@ -92,10 +97,38 @@ void boxes_draw(const renderer *self, const render_scene *scene, bool see_throug
     for (int32_t i = 0; i < scene->box_count; i++) {
         mat3x4 box = box_matrix(&scene->boxes[i], &scene->camera);
         float shade = i % 2 ? 0.7f : 0.78f; /* so that steps show from above */
-        if (hides_target(&box, &scene->camera) == see_through)
+        if ((!scene->boxes[i].prop && hides_target(&box, &scene->camera)) == see_through)
             for (int face = 0; face < 6; face++)
-                face_draw(self, &box, face / 2, face & 1 ? 1 : -1, eye, shade, see_through ? 80 : 255);
+                face_draw(self, &box, face / 2, face & 1 ? 1 : -1, eye, shade, scene->boxes[i].prop,
+                          see_through ? 80 : 255);
     }
+}
+
+static void solid_draw(const renderer *self, const render_solid *solid, const camera *view) {
+    vertex corners[TRIANGLES_AT_ONCE * 3];
+    mat3x4 place =
+        mat_from_transform(&(flinch_transform){dv3_sub(solid->position, view->target), solid->rotation,
+                                               v3(solid->scale, solid->scale, solid->scale)});
+    vec3 eye = dv3_sub(camera_eye(view), view->target);
+    int32_t count = 0;
+    for (const vec3 *face = solid->corners; face < solid->corners + solid->corner_count; face += 3) {
+        vec3 at[] = {mat_point(&place, face[0]), mat_point(&place, face[1]), mat_point(&place, face[2])};
+        vec3 out = v3_cross(v3_sub(at[1], at[0]), v3_sub(at[2], at[0]));
+        bool front = v3_dot(out, v3_sub(eye, at[0])) > 0;
+        for (int i = 0; i < 3 && (front || solid->two_sided); i++)
+            corners[count++] =
+                vertex_of(at[i], face_color(v3_scale(out, front ? 1 : -1), 0.74f, solid->prop, 255));
+        if (count == COUNT_OF(corners)) {
+            stream(self, PROGRAM_BOX, GL_TRIANGLES, corners, count);
+            count = 0;
+        }
+    }
+    stream(self, PROGRAM_BOX, GL_TRIANGLES, corners, count);
+}
+
+void solids_draw(const renderer *self, const render_scene *scene) {
+    for (int32_t i = 0; i < scene->solid_count; i++)
+        solid_draw(self, &scene->solids[i], &scene->camera);
 }
 
 void lines_draw(const renderer *self, const render_scene *scene) {

@@ -76,7 +76,9 @@ flinch_status baker_watch(baker *self, const runner *run, flinch_error *error) {
     flinch_dent_block dents;
     if (draw.dented && flinch_character_dent_block(runner_world(run), id, &dents) == FLINCH_OK)
         frame.dents = &dents;
-    runner_morph_weights(run, def->character, self->morph_weights);
+    flinch_status status = runner_morph_weights(run, def->character, self->morph_weights);
+    if (status != FLINCH_OK)
+        return named(def, FAIL(error, status, "the model's morph weights cannot be sampled"), error);
     frame.morph_weights = self->morph_weights;
     frame.root = root_from_start(&def->played->characters[def->character], &draw);
     return named(def, flinch_bake_add_frame(self->bake, &frame, error), error);

@@ -14,14 +14,15 @@
 
 typedef struct mover {
     const flinch_physics *physics;
-    float height, radius;
+    float height, radius, mass;
     dvec3 feet;
 } mover;
 
 static void slide(mover *body, vec3 travel, bool level) {
     float low = STEP_HEIGHT * body->height + body->radius;
     flinch_physics_query capsule = {.axis = v3(0, max_f(body->height - body->radius - low, 0), 0),
-                                    .radius = body->radius};
+                                    .radius = body->radius,
+                                    .ignored_mass = body->mass};
     vec3 wanted = travel;
     for (int i = 0; i < MOST_SLIDES && v3_dot(travel, wanted) > 0; i++) {
         capsule.position = dv3_add(body->feet, v3(0, low, 0));
@@ -42,7 +43,7 @@ static void slide(mover *body, vec3 travel, bool level) {
 /* Puts the feet on ground that is at most a step above them, or `depth` below. */
 static bool find_ground(controller *walker, mover *body, float depth) {
     float step = STEP_HEIGHT * body->height;
-    flinch_physics_query ray = {.position = dv3_add(body->feet, v3(0, step, 0))};
+    flinch_physics_query ray = {.position = dv3_add(body->feet, v3(0, step, 0)), .ignored_mass = body->mass};
     flinch_physics_contact contact;
     walker->airborne = !body->physics->sweep(body->physics->context, &ray, v3(0, -step - depth, 0), &contact);
     if (walker->airborne)
@@ -76,7 +77,7 @@ static void fall(controller *walker, mover *body, float dt) {
 }
 
 static mover mover_at(const terrain *around, const flinch_character_info *info, dvec3 feet) {
-    return (mover){around->physics, max_f(info->height, 1e-3f), info->capsule_radius, feet};
+    return (mover){around->physics, max_f(info->height, 1e-3f), info->capsule_radius, info->mass, feet};
 }
 
 /* Climbing a step is a jump in height, not a speed that a ragdoll should inherit. */

@@ -90,6 +90,10 @@ void field_read(const node *object, const field *row, void *into) {
     case FIELD_TEXT:
         node_string(at, into);
         break;
+    case FIELD_NAMES:
+        for (int32_t i = node_list(at, FLINCH_MAX_DROPS) - 1; i >= 0; i--)
+            node_string(node_item(&at, (size_t)i), (const char **)into + i);
+        break;
     case FIELD_CHOICE:
         read_choice(at, row, into);
         break;
@@ -128,6 +132,13 @@ static json_t *scale_json(const float *scale) {
     return scale[0] == scale[1] && scale[1] == scale[2] ? float_json(*scale) : floats_json(scale, 3);
 }
 
+static json_t *names_json(const char *const *names) {
+    json_t *list = json_array();
+    for (int i = 0; i < FLINCH_MAX_DROPS && names[i]; i++)
+        json_array_append_new(list, json_string(names[i]));
+    return list;
+}
+
 json_t *field_json(const field *row, const void *owner) {
     const void *from = (const char *)owner + row->offset;
     switch (row->type) {
@@ -141,6 +152,8 @@ json_t *field_json(const field *row, const void *owner) {
         return number_json(*(const double *)from);
     case FIELD_TEXT:
         return json_pack("s?", *(const char *const *)from);
+    case FIELD_NAMES:
+        return names_json(from);
     case FIELD_CHOICE:
         return json_string(row->choices(*(const int *)from));
     case FIELD_POINT:

@@ -13,6 +13,7 @@ typedef enum field_type {
     FIELD_FLOAT,
     FIELD_DOUBLE,
     FIELD_TEXT,      /* borrowed from the JSON */
+    FIELD_NAMES,     /* FLINCH_MAX_DROPS of those, NULL after the last */
     FIELD_CHOICE,    /* an enum, by one of `choices` */
     FIELD_VECTOR,    /* a flinch_vec3 */
     FIELD_DIRECTION, /* the same, of which only the direction counts */

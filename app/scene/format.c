@@ -7,7 +7,7 @@
 #define FAST 1000
 
 #define SCENE(member) offsetof(scene, member)
-#define BOX(member) offsetof(flinch_box, member)
+#define OBSTACLE(member) offsetof(scene_obstacle, member)
 #define CHARACTER(member) offsetof(scene_character, member)
 #define ACTION(member) offsetof(scene_action, member)
 #define SIGNAL(member) ACTION(as.dent.signal.member)
@@ -33,17 +33,27 @@ const field scene_fields[] = {
     {"ground", "Whether the plane y = 0 is there", FIELD_BOOL, .offset = SCENE(ground)},
     {"floor_limit", "A body below this height is out of the world", FIELD_DOUBLE, SCENE(floor_limit), -FAR,
      .high = FAR},
-    {"obstacles", .help = "Boxes"},
+    {"obstacles", .help = "Scenery and props"},
     {"characters", "The cast", .required = true},
     {"actions", .help = "In any order; those with one time run in the file's"},
     {0}};
 
 const field obstacle_fields[] = {
-    {"center", "At time 0", FIELD_POINT, BOX(center), -FAR, FAR, .required = true},
-    {"size", "Whole lengths", FIELD_VECTOR, BOX(size), 1e-3, 1e5, .required = true},
-    {"rotation", "Degrees about X, then Y, then Z; or a quaternion, x y z w", FIELD_ROTATION, BOX(rotation),
-     -3600, .high = 3600},
-    {"velocity", "Makes it a moving platform", FIELD_VECTOR, BOX(velocity), -FAST, .high = FAST},
+    {"center", "At time 0", FIELD_POINT, OBSTACLE(center), -FAR, .high = FAR},
+    {"size", "A box: its whole lengths", FIELD_VECTOR, OBSTACLE(shape.size), 1e-3, .high = 1e5},
+    {"radius", "A ball", FIELD_FLOAT, OBSTACLE(shape.radius), 1e-3, .high = 1e5},
+    {"points", .help = "A convex shape: their hull"},
+    {"heights", .help = "A height field: rows along Z, of heights along X; null makes a hole"},
+    {"cell", "From one of those heights to the next", FIELD_FLOAT, OBSTACLE(cell), 1e-3, .high = 1e3},
+    {"mesh", .help = "The triangles of a glTF or FBX file"},
+    {"convex", "Takes the mesh's hull, as a mass does too", FIELD_BOOL, .offset = OBSTACLE(convex)},
+    {"two_sided", "Makes triangles solid from behind as well", FIELD_BOOL,
+     .offset = OBSTACLE(shape.two_sided)},
+    {"rotation", "Degrees about X, then Y, then Z; or a quaternion, x y z w", FIELD_ROTATION,
+     OBSTACLE(rotation), -3600, .high = 3600},
+    {"velocity", "Steady, or a prop's at the start", FIELD_VECTOR, OBSTACLE(velocity), -FAST, .high = FAST},
+    {"spin", "Likewise, in radians a second", FIELD_VECTOR, OBSTACLE(spin), -50, .high = 50},
+    {"mass", "Makes it a free prop", FIELD_FLOAT, OBSTACLE(mass), 1e-4, .high = 1e9},
     {0}};
 
 const field character_fields[] = {
@@ -56,6 +66,8 @@ const field character_fields[] = {
     {"heading", "Degrees about Y; 0 faces +Z", FIELD_FLOAT, CHARACTER(heading), -1e6, .high = 1e6},
     {"scale", "One number or three; a negative one mirrors", FIELD_SCALE, CHARACTER(scale), -1e4,
      .high = 1e4},
+    {"plant_feet", "Keeps its feet on the real ground, and from sliding", FIELD_BOOL,
+     .offset = CHARACTER(plant_feet)},
     {0}};
 
 /* The verb is first, since it says which other keys there are. */
@@ -66,7 +78,8 @@ const field action_fields[] = {
     {0}};
 
 // clang-format off
-#define MONTAGE_FIELD {"montage", "Its name", FIELD_TEXT, ACTION(montage), .required = true}
+#define MONTAGE_FIELD {"montage", "Its name", FIELD_TEXT, .offset = ACTION(montage)}, \
+    {"clip", "A plain clip's name, in place of a montage's", FIELD_TEXT, .offset = ACTION(as.montage.clip)}
 #define BLEND_FIELD(help) {"blend", help, FIELD_DOUBLE, .offset = ACTION(as.montage.blend)}
 #define SECTION_FIELD {"section", "Its name", FIELD_TEXT, ACTION(as.montage.section), .required = true}
 // clang-format on
@@ -80,6 +93,11 @@ static const field play_fields[] = {
     BLEND_FIELD("Seconds; left out, the montage's blend_in"),
     {"stop_group", "Interrupts the montages of its slot group", FIELD_BOOL,
      .offset = ACTION(as.montage.stop_group)},
+    {"blend_out", "Seconds; left out, the montage's", FIELD_DOUBLE, .offset = ACTION(as.montage.blend_out)},
+    {"slot", "Left out, the montage's", FIELD_TEXT, ACTION(as.montage.slot), .nullable = true},
+    {"loops", "How many times a plain clip plays; -1 until it is stopped", FIELD_INT,
+     ACTION(as.montage.loops), INT32_MIN, .high = INT32_MAX},
+    {"mirror", "Plays it left for right", FIELD_BOOL, .offset = ACTION(as.montage.mirror)},
     {0}};
 
 static const field stop_fields[] = {
@@ -93,7 +111,7 @@ static const field rate_fields[] = {
     {0}};
 
 static const field jump_fields[] = {
-    MONTAGE_FIELD, SECTION_FIELD, BLEND_FIELD("Seconds; left out, the montage's blend_in"), {0}};
+    MONTAGE_FIELD, SECTION_FIELD, BLEND_FIELD("Seconds; left out, the montage's seam_blend"), {0}};
 
 static const field link_fields[] = {MONTAGE_FIELD,
                                     SECTION_FIELD,
@@ -126,6 +144,7 @@ static const field hit_fields[] = {
     {"direction", "The way that the blow travels", FIELD_DIRECTION, ACTION(as.hit.direction),
      .required = true},
     {"impulse", "N s", FIELD_FLOAT, ACTION(as.hit.impulse), 0, 1e12, .required = true},
+    {"radius", "Of what struck, for the dent's width", FIELD_FLOAT, ACTION(as.hit.radius), .high = 1e6},
     {"normal", "Of the skin, outward", FIELD_DIRECTION, .offset = ACTION(as.hit.normal)},
     {"montage", "Played in place of the rig's reaction", FIELD_TEXT, ACTION(montage), .nullable = true},
     {"tier", "Forces this tier", FIELD_CHOICE, ACTION(as.hit.tier), .choices = tier_choice},
@@ -135,6 +154,13 @@ static const field hit_fields[] = {
     {"dent", "Dents the skin", FIELD_BOOL, .offset = ACTION(as.hit.dent)},
     {"animation", "Plays a reaction", FIELD_BOOL, .offset = ACTION(as.hit.animation)},
     {"physics", "Moves the bodies", FIELD_BOOL, .offset = ACTION(as.hit.physics)},
+    {0}};
+
+static const field push_fields[] = {
+    {"velocity", "Added to the whole body's", FIELD_VECTOR, ACTION(as.push.velocity), -1e4, 1e4,
+     .required = true},
+    {"tier", "Forces this tier", FIELD_CHOICE, ACTION(as.push.tier), .choices = tier_choice},
+    {"max_tier", "The highest tier allowed", FIELD_CHOICE, ACTION(as.push.max_tier), .choices = tier_choice},
     {0}};
 
 static const field blast_fields[] = {
@@ -164,11 +190,35 @@ static const field pull_fields[] = {
     {"point", "Where to", FIELD_POINT, ACTION(as.pull), -FAR, FAR, .required = true},
     {0}};
 
+static const field grab_fields[] = {
+    {"joint", "A joint or a role", FIELD_TEXT, ACTION(joint), .required = true},
+    {"point", "Where to hold it", FIELD_POINT, ACTION(as.grab.target), -FAR, FAR, .required = true},
+    {"strength", "N; 0 is three times the character's weight", FIELD_FLOAT, ACTION(as.grab.strength),
+     .high = 1e12},
+    {"slack", "How far it gives before it breaks; 0 is 15% of the height", FIELD_FLOAT, ACTION(as.grab.slack),
+     .high = 1e6},
+    {"breaks", "False: it only slips", FIELD_BOOL, .offset = ACTION(as.grab.breaks)},
+    {0}};
+
+static const field throw_fields[] = {
+    {"position", "Where the ball starts", FIELD_POINT, ACTION(as.ball.position), -FAR, FAR, .required = true},
+    {"velocity", "At the start", FIELD_VECTOR, ACTION(as.ball.velocity), -FAST, .high = FAST},
+    {"mass", "Kilograms", FIELD_FLOAT, ACTION(as.ball.mass), 1e-4, .high = 1e9},
+    {"radius", "Of the ball", FIELD_FLOAT, ACTION(as.ball.radius), 1e-3, .high = 1e3},
+    {0}};
+
+static const field hide_fields[] = {
+    {"joint", "A joint or a role, with all below it", FIELD_TEXT, ACTION(joint), .required = true},
+    {"hidden", "False shows it again", FIELD_BOOL, .offset = ACTION(as.hidden)},
+    {0}};
+
 static const field kill_fields[] = {
     {"montage", "A death to play first", FIELD_TEXT, ACTION(montage), .nullable = true},
-    {"delay", "Seconds until the body is let go; -1 is half the montage", FIELD_FLOAT, ACTION(as.kill.delay),
-     -1, .high = 3600},
-    {"fade", "Seconds for the drive to die away", FIELD_FLOAT, ACTION(as.kill.fade), .high = 3600},
+    {"delay", "Seconds until the body is let go; -1 is half the montage", FIELD_FLOAT,
+     ACTION(as.kill.def.delay), -1, .high = 3600},
+    {"drop", "The joints of up to four props that fall from its hands", FIELD_NAMES,
+     .offset = ACTION(as.kill.drops)},
+    {"fade", "Seconds for the drive to die away", FIELD_FLOAT, ACTION(as.kill.def.fade), .high = 3600},
     {0}};
 
 static const field move_fields[] = {
@@ -182,6 +232,25 @@ static const field clip_fields[] = {
      .nullable = true},
     {"rate", "A negative one plays backwards", FIELD_FLOAT, ACTION(as.clip.rate), -100, .high = 100},
     {"blend", "Seconds", FIELD_FLOAT, ACTION(as.clip.blend), .high = 3600},
+    {"second", "A clip to mix with it, cycle for cycle", FIELD_TEXT, ACTION(as.clip.second),
+     .nullable = true},
+    {"weight", "Of the second clip", FIELD_FLOAT, ACTION(as.clip.weight), .high = 1},
+    {"mirror", "Plays it left for right", FIELD_BOOL, .offset = ACTION(as.clip.mirror)},
+    {0}};
+
+static const field warp_fields[] = {
+    {"name", "Of the montages' warp windows", FIELD_TEXT, ACTION(as.warp.name), .required = true},
+    {"position", "Where the root is to be; left out, the target is cleared", FIELD_POINT,
+     ACTION(as.warp.position), -FAR, .high = FAR},
+    {"heading", "Degrees about Y; left out, the way from the root to there", FIELD_FLOAT,
+     ACTION(as.warp.heading), -1e6, .high = 1e6},
+    {0}};
+
+static const field reach_fields[] = {
+    {"joint", "A hand or a foot, by name or role", FIELD_TEXT, ACTION(joint), .required = true},
+    {"point", "In the world; left out, the limb goes back to its animation", FIELD_POINT,
+     ACTION(as.reach.point), -FAR, .high = FAR},
+    {"blend", "Seconds", FIELD_FLOAT, ACTION(as.reach.blend), .high = 3600},
     {0}};
 
 static const field time_scale_fields[] = {
@@ -198,7 +267,7 @@ static const struct {
     const field *fields;
     const char *help;
 } verbs[SCENE_VERB_COUNT] = {
-    [SCENE_PLAY] = {"play", play_fields, "Plays a montage"},
+    [SCENE_PLAY] = {"play", play_fields, "Plays a montage, or a plain clip"},
     [SCENE_STOP] = {"stop", stop_fields, "Interrupts a montage"},
     [SCENE_PAUSE] = {"pause", pause_fields, "Pauses a montage"},
     [SCENE_RESUME] = {"resume", pause_fields, "Resumes a montage"},
@@ -207,16 +276,23 @@ static const struct {
     [SCENE_LINK] = {"link", link_fields, "Sets the section that follows another"},
     [SCENE_DENT] = {"dent", dent_fields, "Sends a dent signal"},
     [SCENE_HIT] = {"hit", hit_fields, "Hits the character, at a point or toward a joint"},
+    [SCENE_PUSH] = {"push", push_fields, "Shoves the whole body, with no contact"},
     [SCENE_BLAST] = {"blast", blast_fields, "Hits every character in reach"},
     [SCENE_RAGDOLL] = {"ragdoll", ragdoll_fields, "Simulates bodies until a recover or a get_up"},
     [SCENE_RECOVER] = {"recover", ragdoll_fields + 2, "Blends bodies back to animation"},
     [SCENE_PULL] = {"pull", pull_fields, "Drags a joint's body until a let_go"},
-    [SCENE_LET_GO] = {"let_go", no_fields, "Ends a pull"},
+    [SCENE_GRAB] = {"grab", grab_fields, "Holds a joint's body with a strength, until it breaks or a let_go"},
+    [SCENE_LET_GO] = {"let_go", no_fields, "Ends a pull or a grab"},
+    [SCENE_THROW] = {"throw", throw_fields, "Throws a ball; the seventeenth takes the place of the first"},
+    [SCENE_HIDE] = {"hide", hide_fields, "Hides a joint's skin, such as a sword"},
     [SCENE_GET_UP] = {"get_up", no_fields, "Gets up, once settled and with room"},
     [SCENE_KILL] = {"kill", kill_fields, "Goes slack and stays down"},
     [SCENE_RESET] = {"reset", no_fields, "Respawns where the character started"},
     [SCENE_MOVE] = {"move", move_fields, "Moves the root as a game's controller would"},
     [SCENE_CLIP] = {"clip", clip_fields, "Changes the base clip"},
+    [SCENE_WARP] = {"warp", warp_fields, "Sets the target of a montage's warp windows"},
+    [SCENE_REACH] = {"reach", reach_fields,
+                     "Holds a hand or a foot at a point, by IK between montages and physics"},
     [SCENE_TIME_SCALE] = {"time_scale", time_scale_fields, "Slows or hastens the whole world"},
     [SCENE_PROBE] = {"probe", probe_fields, "Reports the character's pose, skin and contacts"},
 };

@@ -2,41 +2,15 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "flinch/bake.h"
 #include "flinch/io.h"
 #include "mannequin/mannequin.h"
 #include "scene/inputs.h"
 
-#include <signal.h>
-#include <unistd.h>
+static const char *readable_folder;
 
-static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-
-/* A signal handler can be told nothing except through a global. */
-static flinch_error last_words;
-
-static void on_crash(int signal_number) {
-    (void)signal_number;
-    size_t length = strlen(last_words.message);
-    last_words.message[length] = '\n';
-    ssize_t written = write(STDERR_FILENO, last_words.message, length + 1);
-    (void)written;
-    _exit(1);
-}
-
-static flinch_status load_guarded(const flinch_load_def *def, flinch_model **model, flinch_error *error) {
-    static char spare_stack[1 << 16]; /* the crash may be a stack overflow */
-    error_write(&last_words, FLINCH_BAD_FILE, "flinch: %s%s: the file is damaged, and crashed its importer",
-                def->file.path, def->clip_file_count ? " or one of its clip files" : "");
-    stack_t stack = {.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, old_stack;
-    struct sigaction guard = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK}, old[COUNT_OF(crashes)];
-    sigaltstack(&stack, &old_stack);
-    for (int i = 0; i < COUNT_OF(crashes); i++)
-        sigaction(crashes[i], &guard, &old[i]);
-    flinch_status status = flinch_model_load(def, model, error);
-    for (int i = 0; i < COUNT_OF(crashes); i++)
-        sigaction(crashes[i], &old[i], NULL);
-    sigaltstack(&old_stack, NULL);
-    return status;
+void model_file_allow_folder(const char *folder) {
+    readable_folder = folder;
 }
 
 static void note_input(void *user, const char *path) {
@@ -45,30 +19,55 @@ static void note_input(void *user, const char *path) {
 }
 
 flinch_status model_file_load(const char *path, const char *const *clip_paths, int32_t clip_path_count,
-                              model_file *loaded, flinch_error *error) {
-    return model_file_load_raised(path, clip_paths, clip_path_count, 0, loaded, error);
+                              const flinch_profile *profile, model_file *loaded, flinch_error *error) {
+    return model_file_load_raised(path, clip_paths, clip_path_count, profile, 0, loaded, error);
+}
+
+/* The loader is what fits files of clips to a model, so the mannequin goes through it as a GLB. */
+static flinch_status load_mannequin(flinch_load_def def, flinch_model **model, flinch_error *error) {
+    flinch_model *mannequin;
+    TRY(flinch_mannequin_create(FLINCH_MANNEQUIN_FINE, &mannequin, error));
+    flinch_bake_def still = flinch_default_bake_def(mannequin);
+    flinch_bake *bake = NULL;
+    flinch_status status = flinch_bake_create(&still, &bake, error);
+    if (status == FLINCH_OK)
+        status = flinch_bake_glb(bake, &def.file.bytes, &def.file.size, error);
+    if (status == FLINCH_OK)
+        status = flinch_model_load(&def, model, error);
+    flinch_bake_destroy(bake);
+    flinch_mannequin_destroy(mannequin);
+    return status;
 }
 
 flinch_status model_file_load_raised(const char *path, const char *const *clip_paths, int32_t clip_path_count,
-                                     float lift, model_file *loaded, flinch_error *error) {
-    *loaded = (model_file){.built_in = !path};
-    if (!path && clip_path_count > 0)
-        return FAIL(error, FLINCH_BAD_ARGUMENT, "the mannequin takes no clip files; name a model too");
-    if (!path)
+                                     const flinch_profile *profile, float lift, model_file *loaded,
+                                     flinch_error *error) {
+    *loaded = (model_file){.built_in = !path && clip_path_count == 0};
+    if (loaded->built_in)
         return flinch_mannequin_create(FLINCH_MANNEQUIN_FINE, &loaded->model, error);
     flinch_file *files = calloc((size_t)clip_path_count + 1, sizeof *files);
     if (!files)
-        return FAIL(error, FLINCH_OUT_OF_MEMORY, "%s: out of memory", path);
+        return FAIL(error, FLINCH_OUT_OF_MEMORY, "%s: out of memory", path ? path : "the mannequin");
     for (int32_t i = 0; i < clip_path_count; i++)
         files[i].path = clip_paths[i];
     flinch_load_def def = flinch_default_load_def(path);
     def.offset.y = lift;
+    def.folder = readable_folder;
+    def.profile = profile;
     def.on_read = note_input;
     def.clip_files = files;
     def.clip_file_count = clip_path_count;
-    flinch_status status = load_guarded(&def, &loaded->model, error);
+    flinch_status status =
+        path ? flinch_model_load(&def, &loaded->model, error) : load_mannequin(def, &loaded->model, error);
     free(files);
     return status;
+}
+
+flinch_status level_file_load(const char *path, flinch_shape_def **level, flinch_error *error) {
+    flinch_load_def def = flinch_default_load_def(path);
+    def.folder = readable_folder;
+    def.on_read = note_input;
+    return flinch_level_load(&def, level, error);
 }
 
 void model_file_free(model_file loaded) {

@@ -14,6 +14,9 @@ extern "C" {
 bool report_json(FILE *stream, runner *run, const runner_event *event);
 bool report_frame_json(FILE *stream, runner *run, int32_t character);
 
+/* A character's name; NULL for scenery or a prop. */
+const char *report_party(const runner *run, flinch_party party);
+
 typedef enum report_tone {
     REPORT_PLAIN,
     REPORT_DETAIL, /* indented, and faint on a terminal */

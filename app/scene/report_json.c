@@ -124,18 +124,40 @@ static json_t *montage_json(const subject *s, const flinch_montage_event *event)
                             "ends_in", number_json(timing->ends_in)));
 }
 
+static json_t *hit_json(const subject *s, const flinch_hit_event *hit) {
+    json_t *keys = json_pack("{ss ss ss? so}", "event", "hit", "tier", flinch_tier_name(hit->tier), "joint",
+                             joint_name(s, hit->joint), "point", point_json(hit->point));
+    return hit->collision ? joined(keys, json_pack("{so ss?}", "impulse", number_json((double)hit->impulse),
+                                                   "by", report_party(s->run, hit->by)))
+                          : keys;
+}
+
+static json_t *impact_json(const subject *s, const flinch_impact_event *impact) {
+    return json_pack("{ss ss? so so so so ss?}", "event", "impact", "joint", joint_name(s, impact->joint),
+                     "point", point_json(impact->point), "normal", vector_json(impact->normal), "speed",
+                     number_json((double)impact->speed), "impulse", number_json((double)impact->impulse),
+                     "other", report_party(s->run, impact->other));
+}
+
 static json_t *world_json(const subject *s, const flinch_event *event) {
     const char *name = flinch_event_kind_name(event->kind);
     switch (event->kind) {
     case FLINCH_EVENT_MONTAGE:
         return montage_json(s, &event->as.montage);
+    case FLINCH_EVENT_CLIP_NOTIFY:
+        return json_pack("{ss ss ss sb}", "event", name, "clip",
+                         flinch_montage_data(flinch_rig_montages(s->rig), event->as.montage.montage)->name,
+                         "name", event->as.montage.name, "mirrored", event->as.montage.mirrored);
     case FLINCH_EVENT_STATE:
         return json_pack("{ss ss sb sb}", "event", name, "state", flinch_state_name(event->as.state.state),
                          "capsule", event->as.state.capsule, "movement", event->as.state.movement);
     case FLINCH_EVENT_HIT:
-        return json_pack("{ss ss ss? so}", "event", name, "tier", flinch_tier_name(event->as.hit.tier),
-                         "joint", joint_name(s, event->as.hit.joint), "point",
-                         point_json(event->as.hit.point));
+        return hit_json(s, &event->as.hit);
+    case FLINCH_EVENT_IMPACT:
+        return impact_json(s, &event->as.impact);
+    case FLINCH_EVENT_GRAB_BROKE:
+        return json_pack("{ss ss? so}", "event", name, "joint", joint_name(s, event->as.grab_broke.joint),
+                         "point", point_json(event->as.grab_broke.point));
     case FLINCH_EVENT_GET_UP:
         return json_pack("{ss ss so}", "event", name, "facing",
                          event->as.get_up.facing == FLINCH_FACING_DOWN ? "down" : "up", "root",

@@ -41,25 +41,58 @@ static report_line montage_text(const flinch_rig *rig, const flinch_montage_even
                    event->name ? event->name : "");
 }
 
-static report_line hit_text(const flinch_rig *rig, const flinch_hit_event *hit) {
+const char *report_party(const runner *run, flinch_party party) {
+    return party.character.generation ? runner_scene(run)->characters[party.user_data - 1].name : NULL;
+}
+
+static const char *joint_name(const flinch_rig *rig, int32_t joint) {
+    return flinch_skeleton_data(flinch_rig_data(rig)->skeleton)->names[joint];
+}
+
+static report_line impact_text(const runner *run, const flinch_rig *rig, const flinch_impact_event *impact) {
+    const char *other = report_party(run, impact->other);
+    return line_of("%s strikes %s at %.1f m/s", joint_name(rig, impact->joint), other ? other : "the scenery",
+                   (double)impact->speed);
+}
+
+static report_line hit_text(const runner *run, const flinch_rig *rig, const flinch_hit_event *hit) {
     static const char *const tiers[] = {"no reaction", "flinch", "stagger", "knock-down"};
     if (hit->joint == FLINCH_NONE)
         return line_of("hit: %s", tiers[hit->tier]);
-    return line_of("hit on %s: %s", flinch_skeleton_data(flinch_rig_data(rig)->skeleton)->names[hit->joint],
+    const char *by = report_party(run, hit->by);
+    return line_of("hit on %s%s%s: %s", joint_name(rig, hit->joint), hit->collision ? " by " : "",
+                   by               ? by
+                   : hit->collision ? "an object"
+                                    : "",
                    tiers[hit->tier]);
 }
 
-static report_line world_text(const flinch_rig *rig, const flinch_event *event) {
+static report_line world_text(const runner *run, const flinch_rig *rig, const flinch_event *event) {
     static const char *const states[] = {[FLINCH_STATE_ANIMATED] = "animated: control restored",
                                          [FLINCH_STATE_RAGDOLL] = "ragdoll: capsule and movement off",
                                          [FLINCH_STATE_GETTING_UP] = "getting up"};
     switch (event->kind) {
     case FLINCH_EVENT_MONTAGE:
         return toned(REPORT_DETAIL, montage_text(rig, &event->as.montage));
+    case FLINCH_EVENT_CLIP_NOTIFY:
+        return toned(REPORT_DETAIL,
+                     line_of("clip %s: notify %s",
+                             flinch_montage_data(flinch_rig_montages(rig), event->as.montage.montage)->name,
+                             event->as.montage.name));
     case FLINCH_EVENT_STATE:
+        if (event->as.state.capsule && !event->as.state.movement)
+            return toned(REPORT_DETAIL, line_of("animated: movement off"));
         return line_of("%s", states[event->as.state.state]);
+    case FLINCH_EVENT_STAGGER_BEGAN:
+        return line_of("staggers");
+    case FLINCH_EVENT_STAGGER_ENDED:
+        return toned(REPORT_DETAIL, line_of("the stagger is over"));
     case FLINCH_EVENT_HIT:
-        return toned(REPORT_BLOW, hit_text(rig, &event->as.hit));
+        return toned(REPORT_BLOW, hit_text(run, rig, &event->as.hit));
+    case FLINCH_EVENT_IMPACT:
+        return toned(REPORT_DETAIL, impact_text(run, rig, &event->as.impact));
+    case FLINCH_EVENT_GRAB_BROKE:
+        return line_of("the grab on %s breaks", joint_name(rig, event->as.grab_broke.joint));
     case FLINCH_EVENT_GET_UP:
         return line_of("settled face %s", event->as.get_up.facing == FLINCH_FACING_DOWN ? "down" : "up");
     case FLINCH_EVENT_GET_UP_BLOCKED:
@@ -75,6 +108,8 @@ static report_line world_text(const flinch_rig *rig, const flinch_event *event) 
 
 bool report_is_news(runner *run, const flinch_event *event, const flinch_event *previous) {
     const flinch_montage_event *now = &event->as.montage, *before = &previous->as.montage;
+    if (event->kind == FLINCH_EVENT_IMPACT) /* of a run of them, the first */
+        return previous->kind != FLINCH_EVENT_IMPACT || event->user_data != previous->user_data;
     if (event->kind != FLINCH_EVENT_MONTAGE || previous->kind != FLINCH_EVENT_MONTAGE ||
         event->user_data != previous->user_data || now->instance != before->instance)
         return true;
@@ -106,12 +141,13 @@ report_line report_frame_text(runner *run, int32_t character, const char *label)
     flinch_world *world = runner_world(run);
     flinch_character_id id = runner_character(run, character);
     flinch_character_info info = {0};
-    (void)flinch_character_query(world, id, &info);
+    assert_ok(flinch_character_query(world, id, &info));
     const flinch_rig *rig = runner_scene(run)->characters[character].rig;
-    flinch_placement place = {.position = info.root.position};
-    if (info.state == FLINCH_STATE_RAGDOLL) /* the root waits where the fall began */
-        (void)flinch_character_joint(world, id, flinch_rig_body_joint(rig, 0), &place);
-    dvec3 at = place.position;
+    /* The root waits where the fall began. */
+    flinch_placement pelvis;
+    bool fallen = info.state == FLINCH_STATE_RAGDOLL &&
+                  flinch_character_joint(world, id, flinch_rig_body_joint(rig, 0), &pelvis) == FLINCH_OK;
+    dvec3 at = fallen ? pelvis.position : info.root.position;
     report_line line = line_of("%s%s%s%s at (%.3f, %.3f, %.3f)", label, states[info.state],
                                info.dead ? ", dead" : "", info.asleep ? ", asleep" : "",
                                to_the_millimetre(at.x), to_the_millimetre(at.y), to_the_millimetre(at.z));
@@ -138,7 +174,7 @@ report_line report_text(runner *run, const runner_event *event) {
     switch (event->kind) {
     case RUNNER_WORLD:
         return world_text(
-            event->character == FLINCH_NONE ? NULL : runner_scene(run)->characters[event->character].rig,
+            run, event->character == FLINCH_NONE ? NULL : runner_scene(run)->characters[event->character].rig,
             event->world);
     case RUNNER_PROBE:
         return report_frame_text(run, event->character, "probe: ");

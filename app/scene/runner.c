@@ -46,18 +46,10 @@ static flinch_status start_physics(runner *run, flinch_error *error) {
     def.ground = played->ground;
     def.ground_point = dv3(def.origin.x, 0, def.origin.z);
     def.max_bodies = max_i(def.max_bodies, ragdoll_count(played) * FLINCH_MAX_BODIES);
-    def.max_boxes = max_i(def.max_boxes, played->obstacle_count);
+    def.max_boxes = max_i(def.max_boxes, played->obstacle_count + RUNNER_MAX_BALLS);
     TRY(engines[chosen].create(&def, &run->physics, error));
     run->around.physics = &run->physics;
-    for (int32_t i = 0; i < played->obstacle_count; i++) {
-        uint32_t id;
-        flinch_status status = run->physics.add_box(run->physics.context, &played->obstacles[i], &id);
-        if (status != FLINCH_OK)
-            return FAIL(error, status, "obstacles[%d]: %s refused it: %s", i, name,
-                        flinch_status_name(status));
-        run->around.moves |= v3_length(played->obstacles[i].velocity) > 0;
-    }
-    return FLINCH_OK;
+    return runner_add_obstacles(run, error);
 }
 
 static flinch_status start_world(runner *run, flinch_error *error) {
@@ -74,6 +66,9 @@ static flinch_status start_world(runner *run, flinch_error *error) {
         const flinch_skeleton *skeleton = flinch_rig_data(played->characters[i].rig)->skeleton;
         def.max_joints = max_i(def.max_joints, flinch_skeleton_data(skeleton)->joint_count);
     }
+    run->locals = calloc((size_t)def.max_joints, sizeof *run->locals);
+    if (!run->locals)
+        return FAIL(error, FLINCH_OUT_OF_MEMORY, "out of memory");
     return flinch_world_create(&def, &run->world, error);
 }
 
@@ -94,9 +89,12 @@ static flinch_status start_characters(runner *run, flinch_error *error) {
         def.heading = runner_start_root(character).heading;
         def.scale = character->scale;
         def.clip = character->clip == SCENE_IDLE ? def.clip : character->clip;
-        run->actors[i] = (actor){.clip = def.clip, .clip_rate = 1};
         def.user_data = (uint64_t)i + 1;
         flinch_status status = flinch_character_create(run->world, &def, &run->ids[i]);
+        flinch_detail detail = flinch_default_detail();
+        detail.plant_feet = character->plant_feet;
+        if (status == FLINCH_OK)
+            status = flinch_character_set_detail(run->world, run->ids[i], &detail);
         if (status != FLINCH_OK)
             return FAIL(error, status, "characters[%d]: %s", i, flinch_world_error(run->world)->message);
     }
@@ -131,8 +129,10 @@ void runner_destroy(runner *run) {
     if (run->physics.destroy)
         run->physics.destroy(run->physics.context);
     json_decref(run->slot_names);
+    free(run->locals);
     free(run->actors);
     free(run->ids);
+    free(run->obstacle_ids);
     free(run);
 }
 
@@ -181,11 +181,13 @@ static flinch_status update(runner *run, double time) {
     float dt = (float)(time - since) * run->clock.scale;
     if (dt > 0)
         TRY(move_capsules(run, dt));
-    TRY(flinch_world_update(run->world, time - since));
+    TRY(flinch_world_begin_frame(run->world, time - since));
+    TRY(runner_edit_poses(run, dt));
+    TRY(flinch_world_animate_range(run->world, 0, flinch_world_range_size(run->world), 0));
+    TRY(flinch_world_step_physics(run->world));
+    TRY(flinch_world_after_physics(run->world));
     if (dt > 0)
         TRY(move_capsules(run, 0));
-    for (int32_t i = 0; i < run->played.character_count; i++)
-        run->actors[i].clip_time += (time - since) * (double)(run->clock.scale * run->actors[i].clip_rate);
     run->clock.time = time;
     tell_events(run, since);
     return FLINCH_OK;
@@ -232,13 +234,12 @@ flinch_status runner_advance_to(runner *run, double time, flinch_error *error) {
     return runner_failure(run, advance_to(run, time), error);
 }
 
-flinch_status runner_do(runner *run, const scene_action *action) {
+flinch_status runner_do(runner *run, const scene_action *action, flinch_error *error) {
     if (action->character < 0 || action->character >= run->played.character_count)
-        return FLINCH_BAD_ARGUMENT;
+        return FAIL(error, FLINCH_BAD_ARGUMENT, "the scene has no character %d", action->character);
     flinch_error refusal;
-    TRY(act(run, action, &refusal));
-    TRY(catch_up(run));
-    return refusal.status;
+    TRY(runner_failure(run, act(run, action, &refusal), error));
+    return runner_failure(run, catch_up(run), error);
 }
 
 double runner_time(const runner *run) {
@@ -260,10 +261,4 @@ const flinch_physics *runner_physics(const runner *run) {
 flinch_character_id runner_character(const runner *run, int32_t character) {
     return character >= 0 && character < run->played.character_count ? run->ids[character]
                                                                      : (flinch_character_id){0};
-}
-
-flinch_box runner_obstacle(const runner *run, int32_t obstacle) {
-    flinch_box box = run->played.obstacles[obstacle];
-    box.center = dv3_add(box.center, v3_scale(box.velocity, (float)flinch_world_time(run->world)));
-    return box;
 }

@@ -9,6 +9,8 @@
 extern "C" {
 #endif
 
+#define RUNNER_MAX_BALLS 16
+
 typedef struct runner runner;
 
 typedef enum runner_event_kind {
@@ -44,20 +46,22 @@ void runner_destroy(runner *run);
 
 /* Plays on to `time` as one frame, split at each action. The scene's duration does not stop it. */
 flinch_status runner_advance_to(runner *run, double time, flinch_error *error);
-/* Does an action now, whatever its `at`. A refusal is both an event and the result. */
-flinch_status runner_do(runner *run, const scene_action *action);
+/* Does an action now, whatever its `at`. A refusal is an event, not a failure. */
+flinch_status runner_do(runner *run, const scene_action *action, flinch_error *error);
 
 double runner_time(const runner *run);
 const scene *runner_scene(const runner *run);
 flinch_world *runner_world(const runner *run);
 const flinch_physics *runner_physics(const runner *run);
 flinch_character_id runner_character(const runner *run, int32_t character);
-/* Where a moving obstacle is now. */
-flinch_box runner_obstacle(const runner *run, int32_t obstacle);
+/* Where an obstacle is now. */
+flinch_body_state runner_obstacle(const runner *run, int32_t obstacle);
+/* The same for a thrown ball, below RUNNER_MAX_BALLS. Returns its radius, or 0 if there is none. */
+float runner_ball(const runner *run, int32_t ball, flinch_body_state *state);
 /* Writes the mesh as shown, with its dents and morph targets, in model space: one of each for a vertex. */
 flinch_status runner_skin(const runner *run, int32_t character, flinch_vec3 *positions, flinch_vec3 *normals);
 /* Writes a weight for each of the model's morph targets. */
-void runner_morph_weights(const runner *run, int32_t character, float *weights);
+flinch_status runner_morph_weights(const runner *run, int32_t character, float *weights);
 /* The name that a dent action gave the slot, or NULL. */
 const char *runner_slot_name(const runner *run, uint32_t slot);
 

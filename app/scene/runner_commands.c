@@ -24,6 +24,10 @@ static flinch_status play(const command *c) {
     def.position = c->action->as.montage.position;
     def.blend_in = c->action->as.montage.blend;
     def.stop_group = c->action->as.montage.stop_group;
+    def.blend_out = c->action->as.montage.blend_out;
+    def.slot = c->action->as.montage.slot;
+    def.loops = c->action->as.montage.loops;
+    def.mirror = c->action->as.montage.mirror;
     return flinch_character_play(c->world, c->id, &def, NULL);
 }
 
@@ -34,7 +38,7 @@ static flinch_status steer_montage(const command *c) {
     flinch_instance instance = flinch_player_find(playback.set, playback.player, c->montage);
     if (!instance)
         return FAIL(c->refusal, FLINCH_NOT_ACTIVE, "montage \"%.100s\" is not playing",
-                    c->action->montage ? c->action->montage : "");
+                    c->montage == FLINCH_NONE ? "" : flinch_montage_data(playback.set, c->montage)->name);
     const scene_action *action = c->action;
     switch (action->verb) {
     case SCENE_STOP:
@@ -92,6 +96,10 @@ static flinch_status hit(const command *c) {
     return flinch_hit(c->world, c->id, &def, NULL);
 }
 
+static flinch_status push(const command *c) {
+    return flinch_push(c->world, c->id, &c->action->as.push, NULL);
+}
+
 static flinch_status blast(const command *c) {
     return flinch_blast(c->world, &c->action->as.blast, NULL);
 }
@@ -110,6 +118,20 @@ static flinch_status pull(const command *c) {
     return flinch_ragdoll_pull(c->world, c->id, c->joint, c->action->as.pull);
 }
 
+static flinch_status grab(const command *c) {
+    flinch_grab_def def = c->action->as.grab;
+    def.joint = c->joint;
+    return flinch_ragdoll_grab(c->world, c->id, &def);
+}
+
+static flinch_status throw_ball(const command *c) {
+    return runner_throw(c->run, &c->action->as.ball, c->refusal);
+}
+
+static flinch_status hide(const command *c) {
+    return flinch_character_hide(c->world, c->id, c->joint, c->action->as.hidden);
+}
+
 static flinch_status let_go(const command *c) {
     return flinch_ragdoll_let_go(c->world, c->id);
 }
@@ -119,7 +141,12 @@ static flinch_status get_up(const command *c) {
 }
 
 static flinch_status kill_character(const command *c) {
-    flinch_kill_def def = c->action->as.kill;
+    flinch_kill_def def = c->action->as.kill.def;
+    flinch_drop drops[FLINCH_MAX_DROPS] = {0};
+    for (; def.drop_count < FLINCH_MAX_DROPS && c->action->as.kill.drops[def.drop_count]; def.drop_count++)
+        TRY(name_find(c->rig, NAME_JOINT, c->action->as.kill.drops[def.drop_count],
+                      &drops[def.drop_count].joint, c->refusal));
+    def.drops = drops;
     def.montage = c->montage;
     return flinch_kill(c->world, c->id, &def);
 }
@@ -143,20 +170,36 @@ static flinch_status move(const command *c) {
         }
         info.root.velocity = v3_add(velocity, walker->ground_velocity);
     }
-    if (isfinite(c->action->as.move.heading))
+    if (isfinite(c->action->as.move.heading) && info.movement)
         info.root.heading = radians(c->action->as.move.heading);
     return flinch_character_set_root(c->world, c->id, &info.root);
 }
 
 static flinch_status set_clip(const command *c) {
-    int32_t clip;
-    TRY(name_find(c->rig, NAME_CLIP, c->action->as.clip.name, &clip, c->refusal));
-    TRY(flinch_character_set_clip(c->world, c->id, clip, c->action->as.clip.rate, c->action->as.clip.blend));
-    actor *player = &c->run->actors[c->action->character];
-    player->clip_time = player->clip == clip ? player->clip_time : 0;
-    player->clip = clip;
-    player->clip_rate = c->action->as.clip.rate;
-    return FLINCH_OK;
+    flinch_base_def def = flinch_default_base_def(FLINCH_NONE);
+    TRY(name_find(c->rig, NAME_CLIP, c->action->as.clip.name, &def.clip, c->refusal));
+    TRY(name_find(c->rig, NAME_CLIP, c->action->as.clip.second, &def.second_clip, c->refusal));
+    def.second_weight = c->action->as.clip.weight;
+    def.rate = c->action->as.clip.rate;
+    def.blend = c->action->as.clip.blend;
+    def.mirror = c->action->as.clip.mirror;
+    return flinch_character_set_base(c->world, c->id, &def);
+}
+
+static flinch_status set_warp(const command *c) {
+    flinch_character_info info;
+    TRY(flinch_character_query(c->world, c->id, &info));
+    flinch_root target = {.position = c->action->as.warp.position,
+                          .heading = radians(c->action->as.warp.heading)};
+    vec3 way = dv3_sub(target.position, info.root.position);
+    if (!isfinite(target.heading))
+        target.heading = way.x != 0 || way.z != 0 ? atan2f(way.x, way.z) : info.root.heading;
+    return flinch_character_set_warp(c->world, c->id, c->action->as.warp.name,
+                                     dv3_finite(target.position) ? &target : NULL);
+}
+
+static flinch_status reach_for(const command *c) {
+    return runner_reach(c->run, c->action, c->joint, c->refusal);
 }
 
 static flinch_status set_time_scale(const command *c) {
@@ -179,22 +222,32 @@ flinch_status runner_command(runner *run, const scene_action *action, flinch_err
         [SCENE_LINK] = steer_montage,
         [SCENE_DENT] = dent,
         [SCENE_HIT] = hit,
+        [SCENE_PUSH] = push,
         [SCENE_BLAST] = blast,
         [SCENE_RAGDOLL] = ragdoll,
         [SCENE_RECOVER] = ragdoll,
         [SCENE_PULL] = pull,
+        [SCENE_GRAB] = grab,
         [SCENE_LET_GO] = let_go,
+        [SCENE_THROW] = throw_ball,
+        [SCENE_HIDE] = hide,
         [SCENE_GET_UP] = get_up,
         [SCENE_KILL] = kill_character,
         [SCENE_RESET] = reset,
         [SCENE_MOVE] = move,
         [SCENE_CLIP] = set_clip,
+        [SCENE_WARP] = set_warp,
+        [SCENE_REACH] = reach_for,
         [SCENE_TIME_SCALE] = set_time_scale};
     command c = {
         run,    run->world,        run->ids[action->character], run->played.characters[action->character].rig,
         action, .refusal = refusal};
     refusal->status = FLINCH_OK;
     TRY(name_find(c.rig, NAME_MONTAGE, action->montage, &c.montage, refusal));
+    if (action->verb <= SCENE_LINK && action->as.montage.clip) {
+        TRY(name_find(c.rig, NAME_CLIP, action->as.montage.clip, &c.montage, refusal));
+        c.montage += FLINCH_FIRST_CLIP_MONTAGE;
+    }
     if (action->verb != SCENE_DENT)
         TRY(name_find(c.rig, NAME_JOINT, action->joint, &c.joint, refusal));
     flinch_status status = commands[action->verb] ? commands[action->verb](&c) : FLINCH_OK;

@@ -6,18 +6,31 @@
 
 #include <jansson.h>
 
+typedef struct thrown_ball {
+    uint32_t id;
+    float radius;
+} thrown_ball;
+
 typedef struct runner_clock {
     double time;
     float scale;
     double scene_mark, world_mark; /* the two clocks when the scale was last set */
-    int32_t next_action;
+    int32_t next_action, throws;
+    thrown_ball balls[RUNNER_MAX_BALLS];
 } runner_clock;
+
+#define MOST_REACHES 4
+
+/* A limb that the runner, as a game would, holds at a point. It is unused at a weight and a goal of 0. */
+typedef struct reach {
+    int32_t joint;
+    flinch_dvec3 point;
+    float weight, goal, blend;
+} reach;
 
 typedef struct actor {
     controller walker;
-    int32_t clip; /* the base clip, followed here because it animates the model's morph targets */
-    float clip_rate;
-    double clip_time;
+    reach reaches[MOST_REACHES];
 } actor;
 
 struct runner {
@@ -28,7 +41,11 @@ struct runner {
     flinch_world *world;
     flinch_character_id *ids;
     actor *actors;
-    json_t *slot_names; /* by the slot's number, in decimal */
+    uint32_t *obstacle_ids;
+    uint32_t ball_shape; /* the last that was made */
+    float ball_shape_radius;
+    flinch_transform *locals; /* room for any character's pose */
+    json_t *slot_names;       /* by the slot's number, in decimal */
     runner_clock clock;
     int32_t unheard; /* commands whose events the listener has yet to get */
 };
@@ -36,7 +53,13 @@ struct runner {
 /* Passes on `status`, with the world's reason if it is a failure. */
 flinch_status runner_failure(const runner *run, flinch_status status, flinch_error *error);
 flinch_root runner_start_root(const scene_character *character);
+flinch_status runner_add_obstacles(runner *run, flinch_error *error);
+flinch_status runner_throw(runner *run, const scene_ball *ball, flinch_error *error);
 /* Gives an action's command to the world. */
 flinch_status runner_command(runner *run, const scene_action *action, flinch_error *refusal);
+/* `action` is a reach. */
+flinch_status runner_reach(runner *run, const scene_action *action, int32_t joint, flinch_error *refusal);
+/* Between the frame's beginning and its animation. `dt` is on the world's clock. */
+flinch_status runner_edit_poses(runner *run, float dt);
 
 #endif

@@ -5,13 +5,43 @@
 
 #include <stdlib.h>
 
-void runner_morph_weights(const runner *run, int32_t character, float *weights) {
+static bool drives_morphs(const flinch_model *model, int32_t clip) {
+    int32_t track = 0;
+    while (track < model->morph_track_count && model->morph_tracks[track].clip != clip)
+        track++;
+    return track < model->morph_track_count;
+}
+
+/* An override takes the weights toward its clip's, and an additive one adds how they have changed. */
+static flinch_status lay_weights(const flinch_model *model, const flinch_layer *layer, float *weights) {
+    float *own = calloc(2 * (size_t)model->morph_count, sizeof *own);
+    if (!own)
+        return FLINCH_OUT_OF_MEMORY;
+    float *first = own + model->morph_count;
+    flinch_status status = flinch_model_morph_weights(model, layer->clip, layer->time, own);
+    if (status == FLINCH_OK)
+        status = flinch_model_morph_weights(model, layer->clip, 0, first);
+    for (int32_t i = 0; i < model->morph_count; i++)
+        weights[i] += layer->weight * (own[i] - (layer->additive ? first[i] : weights[i]));
+    free(own);
+    return status;
+}
+
+flinch_status runner_morph_weights(const runner *run, int32_t character, float *weights) {
     const flinch_model *model = run->played.characters[character].model;
-    const actor *shown = &run->actors[character];
-    int32_t clip = shown->clip < model->clip_count ? shown->clip : FLINCH_NONE;
-    double length = clip == FLINCH_NONE ? 0 : (double)flinch_clip_duration(model->clips[clip]);
-    double time = length > 0 ? shown->clip_time - length * floor(shown->clip_time / length) : 0;
-    flinch_model_morph_weights(model, clip, (float)time, weights);
+    flinch_character_info info;
+    TRY(flinch_character_query(run->world, run->ids[character], &info));
+    TRY(flinch_model_morph_weights(model, info.clip, info.clip_time, weights));
+    if (!model->morph_track_count)
+        return FLINCH_OK;
+    flinch_playback playback;
+    flinch_layer layers[FLINCH_MAX_LAYERS];
+    TRY(flinch_character_playback(run->world, run->ids[character], &playback));
+    int32_t count = flinch_player_layers(playback.set, playback.player, layers, FLINCH_MAX_LAYERS);
+    for (int32_t i = 0; i < count; i++)
+        if (drives_morphs(model, layers[i].clip))
+            TRY(lay_weights(model, &layers[i], weights));
+    return FLINCH_OK;
 }
 
 static flinch_status add_morphs(const runner *run, int32_t character, const flinch_skin_def *skin) {
@@ -19,10 +49,11 @@ static flinch_status add_morphs(const runner *run, int32_t character, const flin
     float *weights = calloc((size_t)model->morph_count, sizeof *weights);
     if (!weights)
         return FLINCH_OUT_OF_MEMORY;
-    runner_morph_weights(run, character, weights);
-    flinch_model_apply_morphs(model, weights, skin->skinning, skin->positions, skin->normals);
+    flinch_status status = runner_morph_weights(run, character, weights);
+    if (status == FLINCH_OK)
+        status = flinch_model_apply_morphs(model, weights, skin->skinning, skin->positions, skin->normals);
     free(weights);
-    return FLINCH_OK;
+    return status;
 }
 
 flinch_status runner_skin(const runner *run, int32_t character, flinch_vec3 *positions,

@@ -15,6 +15,8 @@ extern "C" {
 #define SCENE_MAX_FRAMES 1e8
 #define SCENE_MAX_CHARACTERS 10000
 #define SCENE_MAX_OBSTACLES 10000
+#define SCENE_MAX_HULL_POINTS 64
+#define SCENE_MAX_HEIGHT_ROWS 1024
 #define SCENE_MAX_ACTIONS 1000000
 #define SCENE_MAX_CLIP_FILES 1024
 #define SCENE_MAX_TIME_SCALE 16
@@ -32,20 +34,32 @@ typedef enum scene_verb {
     SCENE_LINK,
     SCENE_DENT,
     SCENE_HIT,
+    SCENE_PUSH,
     SCENE_BLAST,
     SCENE_RAGDOLL,
     SCENE_RECOVER,
     SCENE_PULL,
+    SCENE_GRAB,
     SCENE_LET_GO,
+    SCENE_THROW,
+    SCENE_HIDE,
     SCENE_GET_UP,
     SCENE_KILL,
     SCENE_RESET,
     SCENE_MOVE,
     SCENE_CLIP,
+    SCENE_WARP,
+    SCENE_REACH,
     SCENE_TIME_SCALE,
     SCENE_PROBE,
     SCENE_VERB_COUNT
 } scene_verb;
+
+typedef struct scene_ball {
+    flinch_dvec3 position;
+    flinch_vec3 velocity;
+    float mass, radius;
+} scene_ball;
 
 /* Start from scene_default_action. Things are named, not indexed: the indices in the defs are ignored. */
 typedef struct scene_action {
@@ -53,13 +67,17 @@ typedef struct scene_action {
     scene_verb verb;
     int32_t character;
     const char *montage; /* the montage commands, hit, kill */
-    const char *joint;   /* dent, hit, pull; for ragdoll and recover, the joint that the bodies are below */
-    bool alone;          /* ragdoll and recover: only the body that carries `joint` */
+    /* The joint that it names; for ragdoll and recover, the one that the bodies are below. */
+    const char *joint;
+    bool alone; /* ragdoll and recover: only the body that carries `joint` */
     union {
         struct {
             const char *section, *next;
-            double rate, blend, position;
-            bool stop_group;
+            const char *clip; /* in place of a montage */
+            const char *slot;
+            double rate, blend, blend_out, position;
+            int32_t loops;
+            bool stop_group, mirror;
         } montage;
         struct {
             const char *region;
@@ -67,9 +85,16 @@ typedef struct scene_action {
             flinch_dent_signal signal; /* its normal is in world space */
         } dent;
         flinch_hit_def hit;
+        flinch_push_def push;
         flinch_blast_def blast;
         flinch_ragdoll_def ragdoll; /* recover too; of `bodies`, only include_self counts */
-        flinch_kill_def kill;
+        struct {
+            flinch_kill_def def;
+            const char *drops[FLINCH_MAX_DROPS]; /* joints; NULL after the last */
+        } kill;
+        flinch_grab_def grab;
+        scene_ball ball;
+        bool hidden;
         flinch_dvec3 pull;
         struct {
             flinch_vec3 velocity; /* NaN keeps it */
@@ -77,8 +102,19 @@ typedef struct scene_action {
         } move;
         struct {
             const char *name; /* NULL is the rest pose */
-            float rate, blend;
+            const char *second;
+            float rate, blend, weight;
+            bool mirror;
         } clip;
+        struct {
+            const char *name;
+            flinch_dvec3 position; /* NaN clears it */
+            float heading;         /* degrees; NaN faces the way there */
+        } warp;
+        struct {
+            flinch_dvec3 point; /* NaN lets the limb go */
+            float blend;
+        } reach;
         float time_scale;
         bool vertices; /* probe */
     } as;
@@ -93,6 +129,7 @@ typedef struct scene_character {
     flinch_vec3 scale;
     float heading; /* degrees */
     int32_t clip;  /* among the rig's; FLINCH_NONE is the rest pose; default SCENE_IDLE */
+    bool plant_feet;
 
     /* Where the model and the rig came from. Paths are absolute, or from the working directory. */
     const char *model_path; /* NULL: the mannequin */
@@ -102,19 +139,33 @@ typedef struct scene_character {
     const flinch_profile *profile; /* may be NULL */
 } scene_character;
 
+/* Start from scene_default_obstacle, which is a box. */
+typedef struct scene_obstacle {
+    flinch_dvec3 center; /* the shape's origin */
+    flinch_quat rotation;
+    flinch_vec3 velocity, spin;
+    float mass;
+    flinch_shape_def shape;
+    /* Where the shape came from. */
+    const char *mesh_path;
+    bool convex;
+    float cell;
+} scene_obstacle;
+
 /* A view that owns nothing. Start from scene_default. */
 typedef struct scene {
     double duration, step;
     bool ground;
     double floor_limit;
-    const flinch_box *obstacles;
+    const scene_obstacle *obstacles;
     const scene_character *characters;
     const scene_action *actions; /* in time order */
     int32_t obstacle_count, character_count, action_count;
 } scene;
 
 scene scene_default(void);
-flinch_box scene_default_obstacle(void);
+scene_obstacle scene_default_obstacle(void);
+bool scene_obstacle_moves(const scene_obstacle *obstacle);
 scene_character scene_default_character(const char *name);
 scene_action scene_default_action(scene_verb verb, double at);
 /* "play", "get_up" and so on. */

@@ -1,5 +1,6 @@
 #include "scene/scene_cast.h"
 
+#include "base/error.h"
 #include "flinch/profile_file.h"
 #include "scene/fields.h"
 #include "scene/inputs.h"
@@ -15,15 +16,14 @@ static void out_of_memory(node at) {
     node_refuse(at, FLINCH_OUT_OF_MEMORY, "out of memory");
 }
 
-/* A scene that was written on Windows reads the same here. NULL if absent or refused. */
-static const char *read_path(const scene_cast *cast, node at) {
+const char *scene_read_path(arena *memory, node at) {
     const char *text, *scene_path = at.reader->file, *slash = strrchr(scene_path, '/');
     if (!node_string(at, &text))
         return NULL;
     if (!*text)
         node_refuse(at, FLINCH_BAD_FILE, "is empty, and must be the path of a file");
     size_t folder = slash && *text != '/' ? (size_t)(slash + 1 - scene_path) : 0;
-    char *joined = ARENA_NEW(cast->memory, char, folder + strlen(text) + 1);
+    char *joined = ARENA_NEW(memory, char, folder + strlen(text) + 1);
     if (!joined) {
         out_of_memory(at);
         return NULL;
@@ -36,9 +36,9 @@ static const char *read_path(const scene_cast *cast, node at) {
 
 static void read_paths(const scene_cast *cast, const node *object, scene_character *character) {
     node profile = node_member(object, "profile"), clips = node_member(object, "clips_from");
-    character->model_path = read_path(cast, node_member(object, "model"));
+    character->model_path = scene_read_path(cast->memory, node_member(object, "model"));
     if (json_is_string(profile.value))
-        character->profile_path = read_path(cast, profile);
+        character->profile_path = scene_read_path(cast->memory, profile);
     else
         node_is(profile, json_is_object(profile.value), "an object or the path of a file");
     int32_t count = node_list(clips, SCENE_MAX_CLIP_FILES);
@@ -48,7 +48,7 @@ static void read_paths(const scene_cast *cast, const node *object, scene_charact
         return;
     }
     for (int32_t i = 0; i < count; i++)
-        paths[i] = read_path(cast, node_item(&clips, (size_t)i));
+        paths[i] = scene_read_path(cast->memory, node_item(&clips, (size_t)i));
     character->clip_paths = paths;
     character->clip_path_count = count;
 }
@@ -67,21 +67,6 @@ static const scene_character *first_with(scene_cast *cast, json_t *object, bool 
     return &cast->characters[first];
 }
 
-static void load_model(scene_cast *cast, const node *object, scene_character *character) {
-    const scene_character *first = first_with(cast, object->value, false);
-    if (first != character) {
-        character->model = first->model;
-        return;
-    }
-    model_file *file = &cast->assets[cast->count - 1].file;
-    flinch_error error;
-    pass_on(*object,
-            model_file_load(character->model_path, character->clip_paths, character->clip_path_count, file,
-                            &error),
-            &error);
-    character->model = file->model;
-}
-
 static void load_profile(node at, const char *path, flinch_profile **profile) {
     flinch_error error;
     if (path) {
@@ -97,9 +82,27 @@ static void load_profile(node at, const char *path, flinch_profile **profile) {
     free(text);
 }
 
+/* Characters share a model unless a profile may change how its clip files are fitted. */
+static void load_model(scene_cast *cast, const node *object, scene_character *character) {
+    const scene_character *first =
+        character->clip_path_count ? character : first_with(cast, object->value, false);
+    if (first != character) {
+        character->model = first->model;
+        return;
+    }
+    model_file *file = &cast->assets[cast->count - 1].file;
+    flinch_error error;
+    pass_on(*object,
+            model_file_load(character->model_path, character->clip_paths, character->clip_path_count,
+                            character->profile, file, &error),
+            &error);
+    character->model = file->model;
+}
+
 static void make_rig(scene_cast *cast, const node *object, scene_character *character) {
     const scene_character *first = first_with(cast, object->value, true);
     if (first != character) {
+        character->model = first->model;
         character->profile = first->profile;
         character->rig = first->rig;
         return;
@@ -108,8 +111,11 @@ static void make_rig(scene_cast *cast, const node *object, scene_character *char
     node profile = node_member(object, "profile");
     if (profile.value)
         load_profile(profile, character->profile_path, &assets->profile);
+    character->profile = assets->profile;
+    if (node_present(*object))
+        load_model(cast, object, character);
     flinch_rig_def def = flinch_default_rig_def(character->model);
-    def.profile = character->profile = assets->profile;
+    def.profile = character->profile;
     flinch_error error;
     const char *blamed = profile.value ? character->profile_path : character->model_path;
     if (node_present(*object) && flinch_rig_create(&def, &assets->rig, &error) != FLINCH_OK)
@@ -158,9 +164,9 @@ void cast_read(scene_cast *cast, const node *object) {
     read_identity(cast, object, character);
     read_paths(cast, object, character);
     if (node_present(*object))
-        load_model(cast, object, character);
-    if (node_present(*object))
         make_rig(cast, object, character);
+    if (character->rig && !node_member(object, "scale").value)
+        character->scale = v3_scale(character->scale, flinch_rig_data(character->rig)->likely_scale);
     read_clip(node_member(object, "clip"), character);
 }
 
@@ -179,7 +185,7 @@ int32_t cast_find(const scene_cast *cast, node name) {
 
 void cast_free(scene_cast *cast) {
     for (int32_t i = cast->count - 1; i >= 0; i--) {
-        (void)flinch_rig_destroy(cast->assets[i].rig);
+        assert_ok(flinch_rig_destroy(cast->assets[i].rig));
         flinch_profile_destroy(cast->assets[i].profile);
         model_file_free(cast->assets[i].file);
     }

@@ -25,6 +25,9 @@ typedef struct scene_cast {
     json_t *sources; /* the first character with a model, or with a model and a profile */
 } scene_cast;
 
+/* From the scene's folder. One that was written on Windows reads the same here. NULL if absent or refused. */
+const char *scene_read_path(arena *memory, node at);
+
 /* Reads one more character. */
 void cast_read(scene_cast *cast, const node *object);
 /* The index of the character that `name` names; 0 if it is absent. */

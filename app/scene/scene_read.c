@@ -1,8 +1,10 @@
 /* Reads a scene file. */
 #include "base/error.h"
 #include "base/maths.h"
+#include "flinch/io.h"
 #include "scene/fields.h"
 #include "scene/inputs.h"
+#include "scene/obstacles.h"
 #include "scene/scene_cast.h"
 
 #define NOT_A_SCENE "this is a model, not a scene; try flinch demo or flinch inspect"
@@ -11,19 +13,27 @@ typedef struct loaded_scene {
     scene view;
     json_t *document; /* the view's strings are its */
     scene_cast cast;
-    flinch_box *obstacles;
+    scene_obstacle *obstacles;
+    flinch_shape_def **levels; /* one for each, or NULL */
     scene_action *actions;
     arena memory;
 } loaded_scene;
 
 /* The names in a montage command or a dent signal are left to the runtime, which refuses them. */
 static void check_names(const flinch_rig *rig, const node *item, const scene_action *action) {
+    if (action->verb <= SCENE_LINK && !action->montage == !action->as.montage.clip)
+        node_refuse(*item, FLINCH_BAD_FILE, "a %s needs a \"montage\" or a \"clip\", and not both",
+                    scene_verb_name(action->verb));
     if (action->verb <= SCENE_DENT)
         return;
     cast_find_name(rig, NAME_JOINT, node_member(item, "joint"));
     cast_find_name(rig, NAME_JOINT, node_member(item, "below"));
     cast_find_name(rig, NAME_MONTAGE, node_member(item, "montage"));
     cast_find_name(rig, NAME_CLIP, node_member(item, "clip"));
+    cast_find_name(rig, NAME_CLIP, node_member(item, "second"));
+    node drops = node_member(item, "drop");
+    for (size_t i = 0; i < json_array_size(drops.value); i++)
+        cast_find_name(rig, NAME_JOINT, node_item(&drops, i));
     if (action->verb == SCENE_HIT && !action->joint && !dv3_finite(action->as.hit.point))
         node_refuse(*item, FLINCH_BAD_FILE, "a hit needs a \"point\" or a \"joint\"");
 }
@@ -45,7 +55,8 @@ static void make_room(loaded_scene *loaded, const node *root) {
     view->action_count = node_list(node_member(root, "actions"), SCENE_MAX_ACTIONS);
     if (view->character_count == 0)
         node_refuse(node_member(root, "characters"), FLINCH_BAD_FILE, "a scene needs at least one");
-    view->obstacles = loaded->obstacles = ARENA_NEW(&loaded->memory, flinch_box, view->obstacle_count);
+    view->obstacles = loaded->obstacles = ARENA_NEW(&loaded->memory, scene_obstacle, view->obstacle_count);
+    loaded->levels = ARENA_NEW(&loaded->memory, flinch_shape_def *, view->obstacle_count);
     view->characters = loaded->cast.characters =
         ARENA_NEW(&loaded->memory, scene_character, view->character_count);
     loaded->cast.assets = ARENA_NEW(&loaded->memory, cast_assets, view->character_count);
@@ -57,10 +68,8 @@ static void make_room(loaded_scene *loaded, const node *root) {
 static void read_lists(loaded_scene *loaded, const node *root) {
     node obstacles = node_member(root, "obstacles"), characters = node_member(root, "characters");
     node actions = node_member(root, "actions"), item;
-    for (size_t i = 0; node_present(item = node_item(&obstacles, i)); i++) {
-        loaded->obstacles[i] = scene_default_obstacle();
-        fields_read(&item, obstacle_fields, NULL, &loaded->obstacles[i]);
-    }
+    for (size_t i = 0; node_present(item = node_item(&obstacles, i)); i++)
+        obstacle_read(&item, &loaded->memory, &loaded->obstacles[i], &loaded->levels[i]);
     for (size_t i = 0; node_present(item = node_item(&characters, i)); i++)
         cast_read(&loaded->cast, &item);
     for (size_t i = 0; node_present(item = node_item(&actions, i)); i++)
@@ -151,6 +160,8 @@ void scene_destroy(scene *loaded) {
     if (!whole)
         return;
     cast_free(&whole->cast);
+    for (int32_t i = 0; whole->levels && i < whole->view.obstacle_count; i++)
+        flinch_level_destroy(whole->levels[i]);
     json_decref(whole->document);
     arena_free(whole->memory);
     free(whole);

@@ -16,6 +16,12 @@ static json_t *describe_other(const char *key) {
         list_of("action", 0, SCENE_MAX_ACTIONS), "clips_from", "type", "array", "maxItems",
         SCENE_MAX_CLIP_FILES, "items", "type", "string", "profile", "anyOf", "type", "string", "$ref",
         "profile.schema.json", "clip", "type", "string", "integer", "null", "minimum", 0);
+    json_object_update_new(shapes, json_pack("{s{ss si si s{ss si si s{ss}}} s{ss si si s{ss s{s[ss]}}}}",
+                                             "points", "type", "array", "minItems", 4, "maxItems",
+                                             SCENE_MAX_HULL_POINTS, "items", "type", "array", "minItems", 3,
+                                             "maxItems", 3, "items", "type", "number", "heights", "type",
+                                             "array", "minItems", 2, "maxItems", SCENE_MAX_HEIGHT_ROWS,
+                                             "items", "type", "array", "items", "type", "number", "null"));
     json_t *shape = json_incref(json_object_get(shapes, key));
     json_decref(shapes);
     return shape ? shape : json_pack("{ss}", "type", "string");
@@ -54,6 +60,9 @@ static json_t *describe_value(const field *row) {
         return typed(row, "boolean");
     case FIELD_TEXT:
         return typed(row, "string");
+    case FIELD_NAMES:
+        return json_pack("{ss si s{ss}}", "type", "array", "maxItems", FLINCH_MAX_DROPS, "items", "type",
+                         "string");
     case FIELD_CHOICE:
         return describe_choices(row);
     case FIELD_INT:
@@ -69,7 +78,10 @@ static json_t *describe_field(const field *row, const void *defaults) {
     json_t *about = json_pack("{ss}", "description", row->help);
     json_object_update_new(about, describe_value(row));
     json_t *usual = row->required || row->type == FIELD_OTHER ? NULL : field_json(row, defaults);
-    if (usual && !json_is_null(usual) && !json_is_null(json_array_get(usual, 0)))
+    /* A zero that is out of range stands for a key that was left out. */
+    const json_t *number = json_is_array(usual) ? json_array_get(usual, 0) : usual;
+    bool unset = json_is_number(number) && row->low < row->high && json_number_value(number) < row->low;
+    if (usual && !unset && !json_is_null(usual) && !json_is_null(json_array_get(usual, 0)))
         json_object_set(about, "default", usual);
     json_decref(usual);
     return about;
@@ -107,7 +119,7 @@ static json_t *describe_action(void) {
 
 char *scene_schema(void) {
     scene whole = scene_default();
-    flinch_box obstacle = scene_default_obstacle();
+    scene_obstacle obstacle = scene_default_obstacle();
     scene_character character = scene_default_character(NULL);
     json_t *schema =
         json_pack("{ss ss ss}", "$schema", "http://json-schema.org/draft-07/schema#", "title", "Flinch scene",

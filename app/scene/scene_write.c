@@ -4,6 +4,7 @@
 #include "flinch/profile_file.h"
 #include "render/whole_file.h"
 #include "scene/fields.h"
+#include "scene/obstacles.h"
 #include "json/writing.h"
 
 #include <errno.h>
@@ -83,6 +84,8 @@ static json_t *clip_json(const scene_character *character) {
 
 static flinch_status put_character(const writer *w, json_t *item, const scene_character *character) {
     scene_character defaults = scene_default_character(NULL);
+    if (character->rig)
+        defaults.scale = v3_scale(defaults.scale, flinch_rig_data(character->rig)->likely_scale);
     TRY(checked(w, item && fields_write(item, character_fields, character, &defaults)));
     if (character->model_path)
         TRY(put(w, item, "model", relative_path(w, character->model_path)));
@@ -105,13 +108,18 @@ static flinch_status put_action(const writer *w, json_t *item, const scene *writ
     return checked(w, fields_write(item, verb_fields(action->verb), action, &defaults));
 }
 
+static flinch_status put_obstacle(const writer *w, json_t *item, const scene_obstacle *obstacle) {
+    scene_obstacle defaults = scene_default_obstacle();
+    TRY(checked(w, item && fields_write(item, obstacle_fields, obstacle, &defaults) &&
+                       obstacle_write_arrays(item, obstacle)));
+    return obstacle->mesh_path ? put(w, item, "mesh", relative_path(w, obstacle->mesh_path)) : FLINCH_OK;
+}
+
 static flinch_status put_scene(const writer *w, json_t *document, const scene *written) {
     scene defaults = scene_default();
-    flinch_box usual_box = scene_default_obstacle();
     TRY(checked(w, document && fields_write(document, scene_fields, written, &defaults)));
     for (int32_t i = 0; i < written->obstacle_count; i++)
-        TRY(checked(w, fields_write(new_item(document, "obstacles"), obstacle_fields, &written->obstacles[i],
-                                    &usual_box)));
+        TRY(put_obstacle(w, new_item(document, "obstacles"), &written->obstacles[i]));
     for (int32_t i = 0; i < written->character_count; i++)
         TRY(put_character(w, new_item(document, "characters"), &written->characters[i]));
     for (int32_t i = 0; i < written->action_count; i++)

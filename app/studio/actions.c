@@ -1,6 +1,10 @@
 #include "studio/actions.h"
 
+#include "base/error.h"
 #include "base/maths.h"
+
+#define BALL_RANGE 1.0f   /* in heights */
+#define BALL_REBOUND 1.2f /* the impulse, over that of a ball that sticks */
 
 static const struct {
     const char *name, *help;
@@ -34,7 +38,7 @@ touch studio_touch(const studio *self, dvec3 origin, vec3 motion) {
 flinch_character_info studio_character(const studio *self, int32_t character) {
     const runner *run = studio_take(self)->run;
     flinch_character_info info = {0};
-    (void)flinch_character_query(runner_world(run), runner_character(run, character), &info);
+    assert_ok(flinch_character_query(runner_world(run), runner_character(run, character), &info));
     return info;
 }
 
@@ -50,7 +54,22 @@ void studio_hit(studio *self, const touch *where, float speed) {
     action.as.hit.point = where->point;
     action.as.hit.normal = where->normal;
     action.as.hit.direction = where->direction;
-    action.as.hit.impulse = speed * studio_character(self, where->character).mass;
+    flinch_character_info struck = studio_character(self, where->character);
+    action.as.hit.impulse = speed * struck.pace * struck.mass;
+    studio_act(self, action);
+}
+
+void studio_throw(studio *self, const touch *where, float speed) {
+    scene_action action = action_on(self, SCENE_THROW, where->character, FLINCH_NONE);
+    flinch_character_info struck = studio_character(self, where->character);
+    scene_ball *ball = &action.as.ball;
+    /* Both faster and heavier with the strength, so that it is always slow enough to follow. */
+    float flight = (6 + 2 * speed) * struck.pace, time = BALL_RANGE * struck.height / flight;
+    float share = min_f(speed * struck.pace / (BALL_REBOUND * flight), 0.5f);
+    ball->mass = max_f(struck.mass * share / (1 - share), 1e-4f);
+    ball->radius = max_f(0.15f * struck.height * cbrtf(share), 1e-3f);
+    ball->position = dv3_add(where->point, v3_scale(where->direction, -flight * time));
+    ball->velocity = v3_along(v3_scale(where->direction, flight), v3(0, 1, 0), 9.81f * time / 2);
     studio_act(self, action);
 }
 
@@ -78,12 +97,26 @@ void studio_set_body(studio *self, int32_t body, bool all_below, body_setting se
     studio_act(self, action);
 }
 
-void studio_play_montage(studio *self, const char *montage, const char *section, double rate) {
+void studio_play_montage(studio *self, const char *montage, const char *section, double rate, bool mirror) {
     scene_action action = action_on(self, SCENE_PLAY, self->set.subject, FLINCH_NONE);
     action.montage = montage;
     action.as.montage.section = section;
     action.as.montage.rate = rate;
+    action.as.montage.mirror = mirror;
     studio_settle(self);
+    studio_act(self, action);
+}
+
+void studio_aim_warp(studio *self, const char *name, float distance, float bearing) {
+    studio_settle(self);
+    flinch_character_info subject = studio_character(self, self->set.subject);
+    scene_action action = action_on(self, SCENE_WARP, self->set.subject, FLINCH_NONE);
+    float heading = subject.root.heading + bearing;
+    vec3 way = quat_rotate(quat_about(v3(0, 1, 0), heading), flinch_rig_data(subject.rig)->forward);
+    action.as.warp.name = name;
+    action.as.warp.heading = heading / radians(1);
+    if (distance > 0)
+        action.as.warp.position = dv3_add(subject.root.position, v3_scale(way, distance));
     studio_act(self, action);
 }
 

@@ -38,13 +38,18 @@ const char *joint_name(const flinch_rig *rig, int32_t joint);
 
 /* `speed` is impulse per kilogram of the character, in m/s. */
 void studio_hit(studio *self, const touch *where, float speed);
+/* Throws a ball at the touched point, whose blow has about that speed. */
+void studio_throw(studio *self, const touch *where, float speed);
 /* Drags the touched body toward `target`. */
 void studio_pull(studio *self, const touch *held, flinch_dvec3 target);
 /* For let_go, get_up and kill. */
 void studio_order(studio *self, scene_verb verb, int32_t character);
 void studio_set_body(studio *self, int32_t body, bool all_below, body_setting setting);
 /* `section` may be NULL. */
-void studio_play_montage(studio *self, const char *montage, const char *section, double rate);
+void studio_play_montage(studio *self, const char *montage, const char *section, double rate, bool mirror);
+/* Sets a warp target `distance` away, at `bearing` radians to the left of the way that the subject faces, and
+ * facing on that way. A distance of 0 clears it. */
+void studio_aim_warp(studio *self, const char *name, float distance, float bearing);
 void studio_stop_montage(studio *self, const char *montage);
 
 const char *preset_name(ragdoll_preset preset);

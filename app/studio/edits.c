@@ -37,9 +37,25 @@ flinch_status edit_tuning(document *edited, const flinch_tuning *tuning, const c
     return document_commit(edited, &profile, label, error);
 }
 
+static int32_t find_region(const flinch_region_def *regions, int32_t count, const char *name) {
+    int32_t at = 0;
+    while (at < count && strcmp(regions[at].name, name) != 0)
+        at++;
+    return at;
+}
+
 region_list edited_regions(const document *edited, const flinch_rig *rig) {
-    const flinch_profile *from = edited->profile->region_count ? edited->profile : flinch_rig_profile(rig);
-    return (region_list){from->regions, from->region_count};
+    const flinch_profile *built = flinch_rig_profile(rig), *written = edited->profile;
+    region_list all = {.count = built->region_count};
+    memcpy(all.regions, built->regions, (size_t)all.count * sizeof *all.regions);
+    for (int32_t i = 0; i < written->region_count; i++) {
+        int32_t at = find_region(all.regions, all.count, written->regions[i].name);
+        if (at < FLINCH_MAX_REGIONS) {
+            all.regions[at] = written->regions[i];
+            all.count += at == all.count;
+        }
+    }
+    return all;
 }
 
 flinch_region_def dent_default(const flinch_rig *bare, const char *region) {
@@ -61,40 +77,45 @@ const char *dent_objection(const flinch_dent_settings *settings, flinch_status s
                : "The dent is wider than the whole shape: raise Focus, or lower Dent radius.";
 }
 
-/* Any regions replace all the derived ones, so the first change to one writes them all. */
-static flinch_status copy_regions(const document *edited, const flinch_rig *rig, int32_t region,
-                                  flinch_profile *profile, flinch_region_def copies[FLINCH_MAX_REGIONS],
-                                  flinch_error *error) {
-    region_list now = edited_regions(edited, rig);
-    if (now.count < 1 || now.count > FLINCH_MAX_REGIONS || region >= now.count)
-        return FAIL(error, FLINCH_UNKNOWN_REGION, "the character has no such region");
-    *profile = *edited->profile;
-    profile->regions = memcpy(copies, now.regions, sizeof *copies * (size_t)now.count);
-    profile->region_count = now.count;
-    return FLINCH_OK;
+static flinch_status check_region(const region_list *all, int32_t region, flinch_error *error) {
+    return all->count < 1 || region >= all->count
+               ? FAIL(error, FLINCH_UNKNOWN_REGION, "the character has no such region")
+               : FLINCH_OK;
+}
+
+/* Writes the `changed` region, and those that the profile has already. The others stay derived. */
+static flinch_status commit_regions(document *edited, region_list *all, int32_t changed, const char *label,
+                                    flinch_error *error) {
+    flinch_profile profile = *edited->profile;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < all->count; i++)
+        if (changed == i || changed == EVERY_REGION ||
+            find_region(profile.regions, profile.region_count, all->regions[i].name) < profile.region_count)
+            all->regions[kept++] = all->regions[i];
+    profile.regions = all->regions;
+    profile.region_count = kept;
+    return document_commit(edited, &profile, label, error);
 }
 
 flinch_status edit_dent_setting(document *edited, const flinch_rig *rig, const flinch_rig *bare,
                                 int32_t region, int32_t setting, float value, flinch_error *error) {
-    flinch_profile profile;
-    flinch_region_def regions[FLINCH_MAX_REGIONS];
-    TRY(copy_regions(edited, rig, region, &profile, regions, error));
-    for (int32_t i = 0; i < profile.region_count; i++) {
-        flinch_region_def usual = dent_default(bare, regions[i].name);
+    region_list all = edited_regions(edited, rig);
+    TRY(check_region(&all, region, error));
+    for (int32_t i = 0; i < all.count; i++) {
+        flinch_region_def usual = dent_default(bare, all.regions[i].name);
         float wanted = isnan(value) ? flinch_dent_setting_get(&usual.dent, setting) : value;
         if (region == i || region == EVERY_REGION)
-            TRY(flinch_dent_setting_set(&regions[i].dent, setting, wanted, error));
+            TRY(flinch_dent_setting_set(&all.regions[i].dent, setting, wanted, error));
     }
-    return document_commit(edited, &profile, flinch_dent_setting_at(setting)->key, error);
+    return commit_regions(edited, &all, region, flinch_dent_setting_at(setting)->key, error);
 }
 
 flinch_status edit_region(document *edited, const flinch_rig *rig, int32_t region,
                           const flinch_region_def *def, const char *label, flinch_error *error) {
-    flinch_profile profile;
-    flinch_region_def regions[FLINCH_MAX_REGIONS];
-    TRY(copy_regions(edited, rig, region, &profile, regions, error));
-    regions[region] = *def;
-    return document_commit(edited, &profile, label, error);
+    region_list all = edited_regions(edited, rig);
+    TRY(check_region(&all, region, error));
+    all.regions[region] = *def;
+    return commit_regions(edited, &all, region, label, error);
 }
 
 /* The profile may name the joint by its role. */
@@ -168,4 +189,64 @@ flinch_status edit_montage(document *edited, const char *name, const flinch_mont
     profile.montages = montages.items;
     profile.montage_count = montages.count;
     return commit(edited, &profile, scratch, label, error);
+}
+
+const flinch_slot_def *authored_slot(const document *edited, const char *name) {
+    for (int32_t i = 0; i < edited->profile->slot_count; i++)
+        if (strcmp(edited->profile->slots[i].name, name) == 0)
+            return &edited->profile->slots[i];
+    return NULL;
+}
+
+/* Those that every rig has, whether or not the profile lists them. */
+static bool is_standing_slot(const char *name) {
+    return strcmp(name, "default") == 0 || strcmp(name, "flinch") == 0;
+}
+
+flinch_status edit_slot(document *edited, const char *name, const flinch_slot_def *def, const char *label,
+                        flinch_error *error) {
+    flinch_profile profile = *edited->profile;
+    const flinch_slot_def *old = authored_slot(edited, name);
+    if (def && strcmp(def->name, name) != 0 &&
+        (authored_slot(edited, def->name) || is_standing_slot(def->name)))
+        return FAIL(error, FLINCH_BAD_ARGUMENT, "there is a slot named \"%.100s\" already", def->name);
+    arena scratch = {0};
+    list slots = spliced(&scratch, (list){profile.slots, profile.slot_count}, sizeof *def,
+                         old ? (int32_t)(old - profile.slots) : profile.slot_count, def);
+    flinch_montage_def *montages =
+        ARENA_COPY(&scratch, flinch_montage_def, profile.montages, profile.montage_count);
+    for (int32_t i = 0; montages && i < profile.montage_count && !is_standing_slot(name); i++)
+        if (montages[i].slot && strcmp(montages[i].slot, name) == 0)
+            montages[i].slot = def ? def->name : NULL;
+    profile.slots = slots.items;
+    profile.slot_count = slots.count;
+    profile.montages = montages;
+    return commit(edited, &profile, scratch, label, error);
+}
+
+const flinch_clip_settings *authored_clip(const document *edited, const char *name) {
+    for (int32_t i = 0; i < edited->profile->clip_settings_count; i++)
+        if (strcmp(edited->profile->clip_settings[i].clip, name) == 0)
+            return &edited->profile->clip_settings[i];
+    return NULL;
+}
+
+flinch_status edit_clip(document *edited, const char *name, const flinch_clip_settings *def,
+                        const char *label, flinch_error *error) {
+    flinch_profile profile = *edited->profile;
+    const flinch_clip_settings *old = authored_clip(edited, name);
+    arena scratch = {0};
+    list clips = spliced(&scratch, (list){profile.clip_settings, profile.clip_settings_count}, sizeof *def,
+                         old ? (int32_t)(old - profile.clip_settings) : profile.clip_settings_count, def);
+    profile.clip_settings = clips.items;
+    profile.clip_settings_count = clips.count;
+    return commit(edited, &profile, scratch, label, error);
+}
+
+flinch_status edit_reactions(document *edited, const flinch_reaction_def *all, int32_t count,
+                             const char *label, flinch_error *error) {
+    flinch_profile profile = *edited->profile;
+    profile.reactions = all;
+    profile.reaction_count = count;
+    return document_commit(edited, &profile, label, error);
 }

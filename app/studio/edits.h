@@ -16,16 +16,18 @@ extern "C" {
 #define EVERY_REGION (-1)
 
 typedef struct region_list {
-    const flinch_region_def *regions;
+    flinch_region_def regions[FLINCH_MAX_REGIONS];
     int32_t count;
 } region_list;
 
-/* The pointers in what these four give last until the next change. */
+/* The pointers in what these give last until the next change. */
 region_list edited_regions(const document *edited, const flinch_rig *rig);
 /* Every value is filled in; the flags say which the profile gives. */
 flinch_body_def edited_body(const document *edited, const flinch_rig *rig, int32_t body);
 const flinch_role_def *authored_role(const document *edited, flinch_role role);
 const flinch_montage_def *authored_montage(const document *edited, const char *name);
+const flinch_slot_def *authored_slot(const document *edited, const char *name);
+const flinch_clip_settings *authored_clip(const document *edited, const char *name);
 
 flinch_status edit_tuning(document *edited, const flinch_tuning *tuning, const char *label,
                           flinch_error *error);
@@ -41,6 +43,15 @@ flinch_status edit_role(document *edited, flinch_role role, const flinch_role_de
 /* Adds or replaces the montage of that name, or with a NULL `def` takes it out of the profile. */
 flinch_status edit_montage(document *edited, const char *name, const flinch_montage_def *def,
                            const char *label, flinch_error *error);
+/* Adds or replaces the slot of that name, or with a NULL `def` takes it out. Its montages follow a new name,
+ * and go to "default" once it is gone. */
+flinch_status edit_slot(document *edited, const char *name, const flinch_slot_def *def, const char *label,
+                        flinch_error *error);
+/* The same for a clip's settings. */
+flinch_status edit_clip(document *edited, const char *name, const flinch_clip_settings *def,
+                        const char *label, flinch_error *error);
+flinch_status edit_reactions(document *edited, const flinch_reaction_def *all, int32_t count,
+                             const char *label, flinch_error *error);
 
 /* What a rig with no profile, `bare`, derives for the region of that name; else the plain defaults. */
 flinch_region_def dent_default(const flinch_rig *bare, const char *region);

@@ -31,6 +31,10 @@ static log_kind kind_of(const runner_event *event) {
         return LOG_HIT;
     case FLINCH_EVENT_STATE:
     case FLINCH_EVENT_GET_UP:
+    case FLINCH_EVENT_STAGGER_BEGAN:
+    case FLINCH_EVENT_STAGGER_ENDED:
+    case FLINCH_EVENT_IMPACT:
+    case FLINCH_EVENT_GRAB_BROKE:
         return LOG_STATE;
     default:
         return LOG_PROBLEM;

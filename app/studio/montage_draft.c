@@ -1,25 +1,15 @@
 #include "studio/montage_draft.h"
 
 #include "base/maths.h"
+#include "studio/draft_lists.h"
 
 #include <stdio.h>
 #include <string.h>
-
-#define LEAST_SPAN 0.01
-
-static double clamp(double x, double low, double high) {
-    return fmax(low, fmin(x, high));
-}
 
 static int32_t copy_list(void *into, const void *from, int32_t count, int32_t most, size_t size) {
     if (count > 0)
         memcpy(into, from, (size_t)min_i(count, most) * size);
     return min_i(count, most);
-}
-
-static void remove_item(void *items, int32_t *count, int32_t at, size_t size) {
-    char *gap = (char *)items + (size_t)at * size;
-    memmove(gap, gap + size, (size_t)(--*count - at) * size);
 }
 
 void draft_open(montage_draft *self, const flinch_rig *rig, const flinch_montage_def *from) {
@@ -35,6 +25,12 @@ void draft_open(montage_draft *self, const flinch_rig *rig, const flinch_montage
                                    sizeof *self->sections);
     def->notify_count = copy_list(self->notifies, from->notifies, from->notify_count, FLINCH_MAX_NOTIFIES,
                                   sizeof *self->notifies);
+    def->warps = self->warps;
+    def->curves = self->curves;
+    def->warp_count =
+        copy_list(self->warps, from->warps, from->warp_count, FLINCH_MAX_WARPS, sizeof *self->warps);
+    def->curve_count =
+        copy_list(self->curves, from->curves, from->curve_count, FLINCH_MAX_CURVES, sizeof *self->curves);
     if (!def->section_count)
         self->sections[def->section_count++] = (flinch_section_def){.name = "default"};
 }

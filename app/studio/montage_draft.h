@@ -16,6 +16,9 @@ typedef struct montage_draft {
     flinch_segment_def segments[FLINCH_MAX_SEGMENTS];
     flinch_section_def sections[FLINCH_MAX_SECTIONS];
     flinch_notify_def notifies[FLINCH_MAX_NOTIFIES];
+    flinch_warp_def warps[FLINCH_MAX_WARPS];
+    flinch_curve_def curves[FLINCH_MAX_CURVES];
+    flinch_curve_key keys[FLINCH_MAX_CURVE_KEYS]; /* of the one curve whose keys have been changed */
     char new_name[32];
 } montage_draft;
 
@@ -47,6 +50,21 @@ void draft_remove_notify(montage_draft *self, int32_t notify);
 void draft_move_section(montage_draft *self, int32_t section, double position);
 void draft_move_notify(montage_draft *self, int32_t notify, double position, double duration);
 void draft_trim_segment(montage_draft *self, int32_t segment, double start, double end);
+
+/* ---- montage_tracks.c: warp windows and curves, likewise ---- */
+
+/* In the free stretch at `position`, or else the next. */
+bool draft_add_warp(montage_draft *self, double position);
+void draft_remove_warp(montage_draft *self, int32_t warp);
+void draft_move_warp(montage_draft *self, int32_t warp, double start, double end);
+
+bool draft_add_curve(montage_draft *self);
+bool draft_rename_curve(montage_draft *self, int32_t curve, const char *name);
+void draft_remove_curve(montage_draft *self, int32_t curve);
+/* Only one curve's keys may be changed in a draft. A new key lies on the curve, and the last one stays. */
+bool draft_add_key(montage_draft *self, int32_t curve, double position);
+void draft_remove_key(montage_draft *self, int32_t curve, int32_t key);
+void draft_move_key(montage_draft *self, int32_t curve, int32_t key, double position, float value);
 
 #ifdef __cplusplus
 }

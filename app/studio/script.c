@@ -21,14 +21,16 @@ script script_of(const scene *staged) {
     script made = {.staged = *staged};
     made.staged.step = fmax(SHORTEST_STEP, fmin(staged->step, LONGEST_STEP));
     made.staged.characters = copy_characters(&made, staged);
-    made.staged.obstacles = ARENA_COPY(&made.memory, flinch_box, staged->obstacles, staged->obstacle_count);
+    made.staged.obstacles =
+        ARENA_COPY(&made.memory, scene_obstacle, staged->obstacles, staged->obstacle_count);
     return made;
 }
 
 script script_copy(const script *from) {
     script made = script_of(&from->staged);
     for (int32_t i = 0; i < from->cue_count; i++)
-        (void)script_add(&made, &from->cues[i], NULL);
+        if (script_add(&made, &from->cues[i], NULL) != FLINCH_OK)
+            break; /* the copy remembers, and refuses to play */
     return made;
 }
 
@@ -36,7 +38,8 @@ static void carry_bodies(script *self, const runner *run, int32_t character) {
     const flinch_rig *rig = runner_scene(run)->characters[character].rig;
     for (int32_t body = 0; body < flinch_rig_data(rig)->body_count; body++) {
         flinch_body_info info = {0};
-        (void)flinch_ragdoll_query_body(runner_world(run), runner_character(run, character), body, &info);
+        assert_ok(
+            flinch_ragdoll_query_body(runner_world(run), runner_character(run, character), body, &info));
         if (!info.simulated || info.target_weight == 0 ||
             flinch_rig_profile(rig)->bodies[body].pin != FLINCH_PIN_NONE)
             continue;
@@ -48,7 +51,8 @@ static void carry_bodies(script *self, const runner *run, int32_t character) {
         held.as.ragdoll.weight = info.target_weight;
         held.as.ragdoll.drive = info.drive;
         held.as.ragdoll.speed = 0;
-        (void)script_add(self, &held, NULL);
+        if (script_add(self, &held, NULL) != FLINCH_OK)
+            return; /* the script remembers, and refuses to play */
     }
 }
 
@@ -60,7 +64,7 @@ script script_continue(const script *from, const runner *run) {
     made.staged.duration = 0;
     for (int32_t i = 0; characters && i < made.staged.character_count; i++) {
         flinch_character_info info = {0};
-        (void)flinch_character_query(runner_world(run), runner_character(run, i), &info);
+        assert_ok(flinch_character_query(runner_world(run), runner_character(run, i), &info));
         characters[i].position = info.root.position;
         characters[i].heading = info.root.heading / radians(1);
         carry_bodies(&made, run, i);
@@ -112,6 +116,8 @@ flinch_status script_add(script *self, const scene_action *action, flinch_error 
         cue.as.montage.section = arena_string(&self->memory, cue.as.montage.section);
         cue.as.montage.next = arena_string(&self->memory, cue.as.montage.next);
     }
+    if (cue.verb == SCENE_WARP)
+        cue.as.warp.name = arena_string(&self->memory, cue.as.warp.name);
     TRY(check_memory(self, error));
     if (self->cue_count == self->cue_capacity) {
         scene_action *more = realloc(self->cues, sizeof cue * (size_t)(self->cue_capacity * 2 + 8));

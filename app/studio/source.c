@@ -1,7 +1,9 @@
 #include "studio/source.h"
 
 #include "base/error.h"
+#include "flinch/profile_file.h"
 #include "record/scene_view.h"
+#include "scene/inputs.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -66,9 +68,20 @@ uint64_t source_fingerprint(const source *self) {
 }
 
 static flinch_status make_bare_rig(source *self, const flinch_model *model, flinch_error *error) {
+    const flinch_profile empty = flinch_default_profile();
     flinch_rig_def def = flinch_default_rig_def(model);
+    def.profile = &empty; /* in place of a cooked model's own */
     flinch_status status = flinch_rig_create(&def, &self->bare, error);
     return status == FLINCH_OK ? status : FAIL(error, status, "%s: %s", self->name, error->message);
+}
+
+static void name_profile(source *self, const char *named) {
+    const char *path = self->def.path ? self->def.path : "mannequin", *dot = strrchr(path, '.');
+    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
+    if (named)
+        (void)snprintf(self->profile_path, SOURCE_PATH_SIZE, "%s", named);
+    else
+        (void)snprintf(self->profile_path, SOURCE_PATH_SIZE, "%.*s" PROFILE_ENDING, (int)stem, path);
 }
 
 static flinch_status open_scene(source *self, const char *character, flinch_error *error) {
@@ -80,17 +93,29 @@ static flinch_status open_scene(source *self, const char *character, flinch_erro
         return FAIL(error, FLINCH_OVER_LIMIT, "%s: it has %d characters, and the studio's limit is %d",
                     self->name, self->shown.character_count, SOURCE_MAX_CHARACTERS);
     TRY(scene_find_character(&self->shown, character, &self->subject, error));
+    name_profile(self, self->shown.characters[self->subject].profile_path);
     self->def.character = character ? self->shown.characters[self->subject].name : NULL;
     return make_bare_rig(self, self->shown.characters[self->subject].model, error);
 }
 
-static flinch_status open_model(source *self, flinch_error *error) {
+static flinch_status load_model(source *self, const char *profile_path, flinch_error *error) {
+    flinch_profile *profile = NULL;
+    if (self->def.clip_path_count > 0 && file_stamp_of(profile_path).inode)
+        TRY(inputs_load_profile(profile_path, &profile, error));
+    flinch_status status = model_file_load(self->def.path, self->def.clip_paths, self->def.clip_path_count,
+                                           profile, &self->file, error);
+    flinch_profile_destroy(profile);
+    return status;
+}
+
+static flinch_status open_model(source *self, const char *profile_path, flinch_error *error) {
     scene_character *lone = &self->lone;
     *lone = scene_default_character("hero");
     lone->model_path = self->def.path;
     lone->clip_paths = self->def.clip_paths;
     lone->clip_path_count = self->def.clip_path_count;
-    TRY(model_file_load(lone->model_path, lone->clip_paths, lone->clip_path_count, &self->file, error));
+    name_profile(self, NULL);
+    TRY(load_model(self, profile_path ? profile_path : self->profile_path, error));
     TRY(make_bare_rig(self, self->file.model, error));
     lone->model = self->file.model;
     lone->rig = self->bare;
@@ -101,17 +126,8 @@ static flinch_status open_model(source *self, flinch_error *error) {
     return FLINCH_OK;
 }
 
-static void name_profile(source *self) {
-    const char *named = self->shown.characters[self->subject].profile_path;
-    const char *path = self->def.path ? self->def.path : "mannequin", *dot = strrchr(path, '.');
-    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
-    if (named)
-        (void)snprintf(self->profile_path, SOURCE_PATH_SIZE, "%s", named);
-    else
-        (void)snprintf(self->profile_path, SOURCE_PATH_SIZE, "%.*s" PROFILE_ENDING, (int)stem, path);
-}
-
-static flinch_status fill(source *self, const source_def *def, flinch_error *error) {
+static flinch_status fill(source *self, const source_def *def, const char *profile_path,
+                          flinch_error *error) {
     if (def->path && strlen(def->path) >= SOURCE_PATH_SIZE - sizeof PROFILE_ENDING)
         return FAIL(error, FLINCH_OVER_LIMIT, "%.200s...: the path is too long", def->path);
     const char **clips = ARENA_NEW(&self->memory, const char *, def->clip_path_count);
@@ -121,16 +137,16 @@ static flinch_status fill(source *self, const source_def *def, flinch_error *err
     if (self->memory.failed)
         return FAIL(error, FLINCH_OUT_OF_MEMORY, "out of memory");
     self->name = self->def.path ? self->def.path : "the mannequin";
-    TRY(ends_with(self->name, ".json") ? open_scene(self, def->character, error) : open_model(self, error));
-    name_profile(self);
-    return FLINCH_OK;
+    return ends_with(self->name, ".json") ? open_scene(self, def->character, error)
+                                          : open_model(self, profile_path, error);
 }
 
-flinch_status source_open(const source_def *def, source **made, flinch_error *error) {
+flinch_status source_open(const source_def *def, const char *profile_path, source **made,
+                          flinch_error *error) {
     source *self = calloc(1, sizeof *self);
     if (!self)
         return FAIL(error, FLINCH_OUT_OF_MEMORY, "out of memory");
-    flinch_status status = fill(self, def, error);
+    flinch_status status = fill(self, def, profile_path, error);
     if (status == FLINCH_OK)
         *made = self;
     else
@@ -141,7 +157,7 @@ flinch_status source_open(const source_def *def, source **made, flinch_error *er
 void source_destroy(source *self) {
     if (!self)
         return;
-    (void)flinch_rig_destroy(self->bare);
+    assert_ok(flinch_rig_destroy(self->bare));
     scene_destroy(self->loaded);
     model_file_free(self->file);
     arena_free(self->memory);

@@ -41,7 +41,10 @@ typedef struct source {
     arena memory;
 } source;
 
-flinch_status source_open(const source_def *def, source **made, flinch_error *error);
+/* A model's clip files are fitted as the profile on disk says: the one at `profile_path`, or if NULL, its
+ * own. */
+flinch_status source_open(const source_def *def, const char *profile_path, source **made,
+                          flinch_error *error);
 void source_destroy(source *self);
 /* Changes when the scene's file, a model or a clip file does. The profile is not among them. */
 uint64_t source_fingerprint(const source *self);

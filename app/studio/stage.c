@@ -42,10 +42,11 @@ static dvec3 place(const stage *self, vec3 point) {
 }
 
 static void add_box(stage *self, vec3 center, vec3 size, float tilt) {
-    self->boxes[self->shown.obstacle_count++] =
-        (flinch_box){.center = place(self, center),
-                     .rotation = quat_mul(facing_of(self), quat_about(v3(1, 0, 0), tilt)),
-                     .size = v3_scale(size, unit_of(self))};
+    scene_obstacle *box = &self->boxes[self->shown.obstacle_count++];
+    *box = scene_default_obstacle();
+    box->center = place(self, center);
+    box->rotation = quat_mul(facing_of(self), quat_about(v3(1, 0, 0), tilt));
+    box->shape.size = v3_scale(size, unit_of(self));
 }
 
 static void build_stairs(stage *self) {

@@ -27,7 +27,7 @@ typedef struct stage {
     scene shown;
     int32_t subject;
     scene_character characters[SOURCE_MAX_CHARACTERS];
-    flinch_box boxes[STAGE_MAX_BOXES];
+    scene_obstacle boxes[STAGE_MAX_BOXES];
 } stage;
 
 /* How a stage is best seen. A click pushes away from the camera, so it must see where that leads. */

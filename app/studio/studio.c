@@ -38,7 +38,7 @@ void studio_destroy(studio *self) {
     if (!self)
         return;
     rebuild_cancel(self->job);
-    understudy_dismiss(&self->next);
+    next_take_discard(&self->next);
     history_clear(&self->past);
     tuned_rig_release(self->tuned);
     document_free(&self->edited);
@@ -102,7 +102,7 @@ void studio_update(studio *self, double seconds) {
     if (self->until_chores <= 0) {
         self->until_chores = CHORE_SECONDS;
         studio_check_files(self);
-        studio_rehearse(self);
+        studio_prepare_next_take(self);
     }
     if (self->job &&
         rebuild_ready(self->job, self->job_take == studio_take(self) ? studio_take(self)->frame : 0))
@@ -161,7 +161,7 @@ void studio_set_clip(studio *self, int32_t clip) {
 void studio_set_stage(studio *self, stage_kind kind) {
     stage_kind old = self->set.kind;
     int32_t clip = self->set.characters[self->set.subject].clip;
-    understudy_dismiss(&self->next);
+    next_take_discard(&self->next);
     stage_set(&self->set, self->from, kind);
     if (kind != STAGE_SCENE)
         give_clip(&self->set, clip);

@@ -7,8 +7,8 @@
 #include "studio/document.h"
 #include "studio/event_log.h"
 #include "studio/history.h"
+#include "studio/next_take.h"
 #include "studio/stage.h"
-#include "studio/understudy.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -41,7 +41,7 @@ typedef struct studio {
 
     bool paused, repeating;
     double speed;
-    double owed; /* time that is short of a whole frame */
+    double leftover; /* time that is short of a whole frame */
 
     const char *physics;
     tuned_rig *tuned;        /* the newest good rig */
@@ -51,7 +51,7 @@ typedef struct studio {
     uint64_t job_revision, job_cues; /* the document's revision, and `cue_revision`, at its start */
     uint64_t cue_revision;           /* grows when what is being played changes */
     const take *job_take;
-    understudy next;
+    next_take next;
     watched_files files;
 } studio;
 
@@ -88,7 +88,7 @@ void studio_scrub(studio *self, int64_t back);
 /* Does nothing while there has been no hit. */
 void studio_repeat(studio *self, bool repeating);
 /* Gets ready for the next action, if the characters are still. */
-void studio_rehearse(studio *self);
+void studio_prepare_next_take(studio *self);
 /* Plays `seconds` at the studio's speed. */
 flinch_status studio_play(studio *self, double seconds, flinch_error *error);
 

@@ -25,6 +25,11 @@ static const scene_character *subject_of(const source *from) {
     return &from->shown.characters[from->subject];
 }
 
+/* The scene's, or else the one that its model was cooked with. May be NULL. */
+static const flinch_profile *profile_of(const scene_character *character) {
+    return character->profile ? character->profile : character->model->profile;
+}
+
 /* `path` names the profile in an error. */
 static flinch_status make_rig(opening *next, const source *from, const flinch_profile *profile,
                               const char *path, flinch_error *error) {
@@ -42,7 +47,7 @@ static flinch_status make_take(const studio *self, opening *next, stage_kind kin
 static void swap_in(studio *self, opening *next) {
     rebuild_cancel(self->job);
     self->job = NULL;
-    understudy_dismiss(&self->next);
+    next_take_discard(&self->next);
     history_clear(&self->past);
     history_push(&self->past, next->first);
     next->first = NULL;
@@ -74,7 +79,7 @@ static flinch_status start_with(studio *self, opening *next, const char *given, 
     file_stamp stamp = on_disk ? file_stamp_of(path) : (file_stamp){0};
     if (on_disk)
         TRY(inputs_load_profile(path, &next->read, error));
-    const flinch_profile *profile = on_disk ? next->read : subject->profile;
+    const flinch_profile *profile = on_disk ? next->read : profile_of(subject);
     TRY(make_rig(next, next->from, profile, path, error));
     TRY(make_take(self, next, STAGE_SCENE, error));
     TRY(document_reset(&self->edited, profile, error));
@@ -89,7 +94,7 @@ static flinch_status start_with(studio *self, opening *next, const char *given, 
 flinch_status studio_open(studio *self, const source_def *def, const char *profile_path,
                           flinch_error *error) {
     opening next = {0};
-    flinch_status status = source_open(def, &next.from, error);
+    flinch_status status = source_open(def, profile_path, &next.from, error);
     if (status == FLINCH_OK)
         status = start_with(self, &next, profile_path, error);
     opening_free(&next);
@@ -107,13 +112,13 @@ static bool names_another_profile(const source *old, const source *now) {
 
 /* The document stays, unless it is a profile inside the scene that has itself changed. */
 static flinch_status reload_source(studio *self, opening *next, flinch_error *error) {
-    TRY(source_open(&self->from->def, &next->from, error));
+    TRY(source_open(&self->from->def, self->profile_path, &next->from, error));
     if (names_another_profile(self->from, next->from) && !document_unsaved(&self->edited))
         return start_with(self, next, NULL, error);
     const flinch_profile *profile =
         self->invalid.status == FLINCH_OK ? self->edited.profile : self->tuned->profile;
     bool follows = is_inline(self, next->from) && !document_unsaved(&self->edited);
-    TRY(make_rig(next, next->from, follows ? subject_of(next->from)->profile : profile, next->from->name,
+    TRY(make_rig(next, next->from, follows ? profile_of(subject_of(next->from)) : profile, next->from->name,
                  error));
     TRY(make_take(self, next, self->set.kind, error));
     if (follows) {

@@ -1,6 +1,7 @@
 /* Playing, scrubbing and repeating, and where one take gives way to the next. */
 #include "studio/studio.h"
 
+#include "base/error.h"
 #include "base/maths.h"
 
 #define LONGEST_UPDATE 0.25
@@ -15,9 +16,8 @@ static take_listener logger(studio *self) {
 }
 
 static bool scenery_moves(const scene *staged) {
-    for (const flinch_box *box = staged->obstacles; box && box < staged->obstacles + staged->obstacle_count;
-         box++)
-        if (box->velocity.x != 0 || box->velocity.y != 0 || box->velocity.z != 0)
+    for (int32_t i = 0; i < staged->obstacle_count; i++)
+        if (scene_obstacle_moves(&staged->obstacles[i]))
             return true;
     return false;
 }
@@ -27,15 +27,15 @@ static bool may_end(const take *playing) {
     return take_settled(playing, SETTLED_SECONDS) && !scenery_moves(&playing->plan.staged);
 }
 
-void studio_rehearse(studio *self) {
+void studio_prepare_next_take(studio *self) {
     if (!self->job && may_end(studio_take(self)))
-        understudy_rehearse(&self->next, studio_take(self), self->tuned, self->physics);
+        next_take_prepare(&self->next, studio_take(self), self->tuned, self->physics);
 }
 
 static flinch_status act(studio *self, scene_action action, flinch_error *error) {
     if (may_end(studio_take(self))) {
         take *next;
-        TRY(understudy_step_in(&self->next, studio_take(self), self->tuned, self->physics, &next, error));
+        TRY(next_take_start(&self->next, studio_take(self), self->tuned, self->physics, &next, error));
         history_push(&self->past, next);
     }
     history_cut(&self->past);
@@ -67,7 +67,7 @@ static flinch_status drop_repeated_hit(studio *self, scene_action *next, flinch_
         flinch_character_joint(runner_world(repeated->run), id, joint, &before) != FLINCH_OK)
         return FLINCH_OK;
     TRY(take_seek(repeated, take_outcome(repeated)->hit_frame - 1, error));
-    (void)flinch_character_joint(runner_world(repeated->run), id, joint, &after);
+    assert_ok(flinch_character_joint(runner_world(repeated->run), id, joint, &after));
     quat turn = quat_mul(after.rotation, quat_inverse(before.rotation));
     flinch_hit_def *hit = &next->as.hit;
     hit->point = dv3_add(after.position, quat_rotate(turn, dv3_sub(hit->point, before.position)));
@@ -100,20 +100,20 @@ flinch_status studio_play(studio *self, double seconds, flinch_error *error) {
     if (seconds <= 0)
         return FLINCH_OK;
     double frame = take_step_seconds(studio_take(self));
-    self->owed += fmin(seconds, LONGEST_UPDATE) * self->speed;
+    self->leftover += fmin(seconds, LONGEST_UPDATE) * self->speed;
     /* At full speed the nearest frame is shown, so that a display of the same rate gets one each time. */
-    while (self->owed >= (self->speed < 1 ? frame : frame / 2)) {
-        self->owed -= frame;
+    while (self->leftover >= (self->speed < 1 ? frame : frame / 2)) {
+        self->leftover -= frame;
         TRY(step(self, error));
     }
-    return self->speed < 1 && self->owed > 0 ? take_peek(studio_take(self), self->owed / frame, error)
-                                             : FLINCH_OK;
+    return self->speed < 1 && self->leftover > 0 ? take_peek(studio_take(self), self->leftover / frame, error)
+                                                 : FLINCH_OK;
 }
 
 void studio_scrub(studio *self, int64_t back) {
     flinch_error error;
     self->paused = true;
-    self->owed = 0;
+    self->leftover = 0;
     (void)studio_check(self, history_seek(&self->past, back, &error), &error);
 }
 

@@ -112,11 +112,12 @@ static flinch_status return_to_frame(take *self, flinch_error *error) {
     return self->between ? restore(self, kept_frame(self, self->frame), self->frame, error) : FLINCH_OK;
 }
 
-static void perform(take *self, const scene_action *cue) {
-    (void)runner_do(self->run, cue);
+static flinch_status do_cue(take *self, const scene_action *cue, flinch_error *error) {
+    TRY(runner_do(self->run, cue, error));
     self->notes.busy_frame = self->frame;
     if (cue->verb == SCENE_PULL || cue->verb == SCENE_LET_GO)
         self->notes.pulled = cue->verb == SCENE_PULL ? cue->character : FLINCH_NONE;
+    return FLINCH_OK;
 }
 
 static flinch_status play_frame(take *self, flinch_error *error) {
@@ -127,7 +128,7 @@ static flinch_status play_frame(take *self, flinch_error *error) {
     while (first > 0 && plan->cues[first - 1].at >= now)
         first--;
     for (int32_t i = first; i < plan->cue_count && plan->cues[i].at == now; i++)
-        perform(self, &plan->cues[i]);
+        TRY(do_cue(self, &plan->cues[i], error));
     return keep_frame(self, error);
 }
 
@@ -175,9 +176,9 @@ flinch_status take_act(take *self, scene_action action, take_listener listener, 
     TRY(script_add(&self->plan, &action, error));
     take_cut(self);
     self->listener = listener;
-    perform(self, &self->plan.cues[self->plan.cue_count - 1]);
+    flinch_status status = do_cue(self, &self->plan.cues[self->plan.cue_count - 1], error);
     self->listener = (take_listener){0};
-    return keep_frame(self, error);
+    return status == FLINCH_OK ? keep_frame(self, error) : status;
 }
 
 static flinch_status start(take *self, const char *physics, flinch_error *error) {

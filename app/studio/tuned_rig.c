@@ -43,7 +43,7 @@ tuned_rig *tuned_rig_keep(tuned_rig *self) {
 void tuned_rig_release(tuned_rig *self) {
     if (!self || atomic_fetch_sub(users_of(self), 1) > 1)
         return;
-    (void)flinch_rig_destroy(self->rig);
+    assert_ok(flinch_rig_destroy(self->rig));
     flinch_profile_destroy(self->profile);
     free(self);
 }

@@ -90,6 +90,24 @@ touch viewport_touch(const viewport *self, const studio *shown, view_point at) {
     return studio_touch(shown, camera_eye(from), v3_scale(camera_ray(from, at.x, at.y), reach));
 }
 
+void viewport_throw(const viewport *self, studio *shown, view_point at) {
+    touch aim = viewport_touch(self, shown, at);
+    if (aim.character == FLINCH_NONE) {
+        flinch_character_info info = studio_character(shown, shown->set.subject);
+        const runner *run = studio_take(shown)->run;
+        flinch_placement trunk;
+        int32_t chest = flinch_rig_role_joint(info.rig, FLINCH_ROLE_CHEST);
+        if (flinch_character_joint(runner_world(run), runner_character(run, shown->set.subject),
+                                   chest != FLINCH_NONE ? chest : flinch_rig_body_joint(info.rig, 0),
+                                   &trunk) != FLINCH_OK)
+            return;
+        aim = (touch){shown->set.subject, .point = trunk.position,
+                      .direction =
+                          v3_unit_or(dv3_sub(trunk.position, camera_eye(&self->dolly.now)), v3(0, 0, -1))};
+    }
+    studio_throw(shown, &aim, self->strength);
+}
+
 void viewport_press(viewport *self, const studio *shown, drag_kind wanted, view_point at) {
     if (self->drag != DRAG_NONE)
         return;

@@ -55,6 +55,8 @@ touch viewport_touch(const viewport *self, const studio *shown, view_point at);
 /* DRAG_PRESS becomes an orbit where it misses the skin. */
 void viewport_press(viewport *self, const studio *shown, drag_kind wanted, view_point at);
 void viewport_move(viewport *self, studio *shown, view_point to);
+/* At the skin under that point, or else at the subject's trunk. */
+void viewport_throw(const viewport *self, studio *shown, view_point at);
 void viewport_release(viewport *self, studio *shown);
 
 #ifdef __cplusplus

@@ -17,6 +17,7 @@ enum Layer : JPH::ObjectLayer {
     LEVEL,
     CAPSULES,
     RAGDOLLS,
+    PROPS,
     NOTHING,
     LAYER_COUNT
 };
@@ -25,12 +26,20 @@ struct Block {
     JPH::Vec3 center, half_size;
 };
 
+struct Prop {
+    JPH::BodyID body;
+    JPH::Vec3 half_size;
+};
+
 class Arena {
 public:
     Arena();
     void step(float seconds);
     /* How much of the ray is clear of the level, 0 to 1. */
     float clear_fraction(JPH::Vec3 from, JPH::Vec3 ray) const;
+
+    /* Past 48, it takes the place of the oldest. */
+    void add_prop(const JPH::Mat44 &place, JPH::Vec3 half_size, float mass, JPH::Vec3 velocity);
 
     JPH::Ref<JPH::CharacterVirtual> add_capsule(JPH::Vec3 feet, float height, float radius, uint32_t group);
     void move(JPH::CharacterVirtual &capsule, JPH::Vec3 velocity, float seconds);
@@ -49,6 +58,7 @@ private:
 public:
     JPH::PhysicsSystem system;
     std::vector<Block> blocks;
+    std::vector<Prop> props;
 };
 
 #endif

@@ -53,6 +53,8 @@ void Enemy::walk(Vec3 goal, float seconds) {
     phase += 5 * seconds;
     std::vector<flinch_transform> pose = walking_pose(now.rig, phase, speed / top_speed);
     flinch_character_set_pose(world, id, pose.data(), int32_t(pose.size()));
+    if (!now.movement && now.capsule) // it staggers
+        capsule->SetPosition(to_game(now.root.position));
     if (!now.movement)
         return;
 
@@ -60,8 +62,9 @@ void Enemy::walk(Vec3 goal, float seconds) {
     float facing = now.root.heading + ATan2(forward.x, forward.z);
     float turn = CenterAngleAroundZero(ATan2(to_goal.GetX(), to_goal.GetZ()) - facing);
     Vec3 velocity = Vec3(Sin(facing), 0, Cos(facing)) * speed;
-    // A stagger's steps go through the controller too, so that a wall stops them.
-    arena->move(*capsule, velocity + to_game(now.root_shift) / seconds, seconds);
+    // The root is already where root motion has taken it. The capsule follows, so that a wall stops both.
+    Vec3 to_root = to_game(now.root.position) - capsule->GetPosition();
+    arena->move(*capsule, velocity + to_root / seconds, seconds);
     flinch_root root = {to_point(capsule->GetPosition()),
                         now.root.heading + Clamp(turn, -2 * seconds, 2 * seconds),
                         to_vector(velocity),
@@ -76,16 +79,44 @@ void Enemy::on_event(const flinch_event &event) {
             capsule->SetPosition(to_game(info().root.position));
         arena->set_solid(*capsule, event.as.state.capsule);
     } else if (event.kind == FLINCH_EVENT_OUT_OF_WORLD) {
-        health = 0;
+        hurt(full_health);
+    } else if (event.kind == FLINCH_EVENT_HIT && event.as.hit.collision) {
+        hurt(event.as.hit.tier - FLINCH_TIER_FLINCH); // a crate, or another enemy
+    } else if (event.kind == FLINCH_EVENT_IMPACT && event.as.impact.speed > 5) {
+        hurt(int(event.as.impact.impulse / info().mass)); // a fall from the gallery, say
     }
 }
 
-bool Enemy::take_shot(const flinch_cast_result &where, Vec3 direction, bool heavy) {
+Mat44 Enemy::club() const {
+    flinch_placement elbow = {}, hand = {};
+    flinch_character_joint(world, id, flinch_rig_role_joint(info().rig, FLINCH_ROLE_LOWER_ARM_R), &elbow);
+    flinch_character_joint(world, id, flinch_rig_find_joint(info().rig, "hand_r"), &hand);
+    Quat rotation(hand.rotation.x, hand.rotation.y, hand.rotation.z, hand.rotation.w);
+    Vec3 palm = to_game(hand.position) + 0.3f * (to_game(hand.position) - to_game(elbow.position));
+    return Mat44::sRotationTranslation(rotation, palm).PreTranslated(Vec3(0, 0, 0.2f));
+}
+
+void Enemy::hurt(int damage) {
     bool alive = health > 0;
-    health -= heavy ? 4 : 1;
+    health -= damage;
+    if (!alive || health > 0)
+        return;
+    deaths++;
+    flinch_kill(world, id, nullptr);
+    arena->add_prop(club().PostTranslated(Vec3(0, -0.15f, 0)), Vec3(club_half_size), 1, Vec3::sZero());
+}
+
+void Enemy::hook(const flinch_cast_result &where) {
+    hurt(full_health);
+    flinch_grab_def hook =
+        flinch_default_grab_def(where.joint, to_point(to_game(where.point) + Vec3(0, 1.2f, 0)));
+    hook.strength = 2 * 9.81f * info().mass; // it bears the body, but not a heavy shot as well
+    flinch_ragdoll_grab(world, id, &hook);
+}
+
+void Enemy::take_shot(const flinch_cast_result &where, Vec3 direction, bool heavy) {
+    hurt(heavy ? 4 : 1);
     speed = 0;
-    if (alive && health <= 0)
-        flinch_kill(world, id, nullptr);
 
     flinch_hit_def shot = flinch_default_hit_def();
     shot.point = where.point;
@@ -94,5 +125,4 @@ bool Enemy::take_shot(const flinch_cast_result &where, Vec3 direction, bool heav
     shot.direction = to_vector(direction);
     shot.impulse = (heavy ? 3 : 0.45f) * info().mass; // quick light shots add up to a stagger
     flinch_hit(world, id, &shot, nullptr);
-    return alive && health <= 0;
 }

@@ -14,16 +14,21 @@ public:
     void walk(JPH::Vec3 goal, float seconds);
     /* After it. */
     void on_event(const flinch_event &event);
-    /* True if it kills. */
-    bool take_shot(const flinch_cast_result &where, JPH::Vec3 direction, bool heavy);
+    void take_shot(const flinch_cast_result &where, JPH::Vec3 direction, bool heavy);
+    /* Kills it, and hangs it from a point above that place. */
+    void hook(const flinch_cast_result &where);
+    /* Where its club is, while it lives. */
+    JPH::Mat44 club() const;
     flinch_character_info info() const;
 
     static constexpr int full_health = 10;
+    static constexpr JPH::Float3 club_half_size = {0.025f, 0.025f, 0.3f};
     flinch_character_id id = {};
-    int health = 0;
+    int health = 0, deaths = 0;
 
 private:
     void respawn();
+    void hurt(int damage);
 
     flinch_world *world = nullptr;
     Arena *arena = nullptr;

@@ -29,6 +29,13 @@ void draw_block(const Block &block) {
     glEnd();
 }
 
+void draw_box(const Mat44 &place, Vec3 half_size) {
+    glPushMatrix();
+    multiply(place);
+    draw_block({Vec3::sZero(), half_size});
+    glPopMatrix();
+}
+
 void draw_mesh(const flinch_mesh_def &mesh, const Mat44 &to_world) {
     glPushMatrix();
     multiply(to_world);
@@ -50,6 +57,9 @@ void draw_level(const Arena &arena) {
     glColor3f(0.42f, 0.46f, 0.52f);
     for (const Block &block : arena.blocks)
         draw_block(block);
+    glColor3f(0.72f, 0.52f, 0.3f);
+    for (const Prop &prop : arena.props)
+        draw_box(arena.system.GetBodyInterface().GetWorldTransform(prop.body), prop.half_size);
     glColor3f(0.32f, 0.35f, 0.41f);
     for (int line = -10; line <= 10; line += 2) {
         draw_block({{float(line), 0, 0}, {0.02f, 0.003f, 12}});
@@ -82,32 +92,41 @@ View::~View() {
     SDL_Quit();
 }
 
-void View::draw_enemy(const flinch_world *world, const Enemy &enemy) {
-    const flinch_mesh *mesh = flinch_rig_data(enemy.info().rig)->mesh;
+void View::draw_character(flinch_world *world, flinch_character_id id, Vec3 color) {
+    flinch_character_info info = {};
+    flinch_character_query(world, id, &info);
+    const flinch_mesh *mesh = flinch_rig_data(info.rig)->mesh;
     const flinch_mesh_def *data = flinch_mesh_data(mesh);
     positions.resize(3 * size_t(data->vertex_count));
     normals.resize(positions.size());
 
-    flinch_draw_data draw = flinch_character_draw_data(world, enemy.id);
+    flinch_draw_data draw = flinch_character_draw_data(world, id);
     flinch_dent_block dents;
     flinch_skin_def skin = flinch_default_skin_def(mesh);
     skin.skinning = draw.skinning;
     skin.positions = positions.data();
     skin.normals = normals.data();
-    if (draw.dented && flinch_character_dent_block(world, enemy.id, &dents) == FLINCH_OK)
+    if (draw.dented && flinch_character_dent_block(world, id, &dents) == FLINCH_OK)
         skin.dents = &dents;
     flinch_skin(&skin);
 
     Mat44 to_world = to_game(draw.to_world).PostTranslated(to_game(draw.position));
-    float life = float(max(enemy.health, 0)) / Enemy::full_health;
-    glColor3f(0.8f - 0.35f * life, 0.35f + 0.35f * life, 0.3f + 0.1f * life);
+    glColor3f(color.GetX(), color.GetY(), color.GetZ());
     glVertexPointer(3, GL_FLOAT, 0, positions.data());
     glNormalPointer(GL_FLOAT, 0, normals.data());
     draw_mesh(*data, to_world);
     draw_shadow(*data, to_world);
 }
 
-void View::draw(const Arena &arena, const flinch_world *world, const std::vector<Enemy> &enemies, Vec3 eye,
+void View::draw_enemy(flinch_world *world, const Enemy &enemy) {
+    float life = float(max(enemy.health, 0)) / Enemy::full_health;
+    draw_character(world, enemy.id, Vec3(0.8f - 0.35f * life, 0.35f + 0.35f * life, 0.3f + 0.1f * life));
+    glColor3f(0.72f, 0.52f, 0.3f);
+    if (enemy.health > 0)
+        draw_box(enemy.club(), Vec3(Enemy::club_half_size));
+}
+
+void View::draw(const Arena &arena, flinch_world *world, const std::vector<Enemy> &enemies, Vec3 eye,
                 Vec3 aim) {
     SDL_GL_GetDrawableSize(window, &width, &height);
     glViewport(0, 0, width, height);

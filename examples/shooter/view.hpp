@@ -13,8 +13,10 @@ public:
     View &operator=(const View &) = delete;
     ~View();
 
-    void draw(const Arena &arena, const flinch_world *world, const std::vector<Enemy> &enemies, JPH::Vec3 eye,
+    void draw(const Arena &arena, flinch_world *world, const std::vector<Enemy> &enemies, JPH::Vec3 eye,
               JPH::Vec3 aim);
+    /* After `draw`. */
+    void draw_character(flinch_world *world, flinch_character_id id, JPH::Vec3 color);
     /* What was last drawn, before it is shown. */
     bool save_bmp(const char *path) const;
 
@@ -22,7 +24,7 @@ public:
     SDL_GLContext context = nullptr; // null if there is no display: see SDL_GetError
 
 private:
-    void draw_enemy(const flinch_world *world, const Enemy &enemy);
+    void draw_enemy(flinch_world *world, const Enemy &enemy);
 
     int width = 1100, height = 620;
     std::vector<float> positions, normals;

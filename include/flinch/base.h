@@ -6,6 +6,8 @@
  *   WORLD SPACE has the world's up axis and length unit. Both are right-handed.
  * - Start each `_def` from its `flinch_default_` function; zero is a value, never "the default". Start any
  *   other struct that has no such function from all zeros.
+ * - A NULL `def` means the defaults, with NULL, FLINCH_NONE or zero for what the `flinch_default_` function
+ *   asks for. Where those are not enough, the call fails just as it would with them.
  * - A function copies what it needs from a def and its arrays, unless it says that it borrows.
  * - A function that fails changes nothing.
  * - Structs grow into their `reserved` tail, which you leave as you got it. Enums grow at the end, so give
@@ -19,7 +21,7 @@
 #include <stdint.h>
 
 #define FLINCH_VERSION_MAJOR 0
-#define FLINCH_VERSION_MINOR 1
+#define FLINCH_VERSION_MINOR 2
 #define FLINCH_VERSION_PATCH 0
 
 #if defined(_WIN32) && defined(FLINCH_BUILDING_SHARED)
@@ -116,7 +118,7 @@ typedef enum flinch_status {
     FLINCH_SLOTS_FULL = 209,
 
     /* Ragdolls */
-    FLINCH_NO_BODIES = 300, /**< no physics, no bodies in the rig, or an empty pool */
+    FLINCH_NO_BODIES = 300, /**< the rig has no bodies, or none where they were asked for */
     FLINCH_DEGENERATE_BODY = 301,
     FLINCH_BAD_SCALE = 302,
     FLINCH_PHYSICS_FULL = 303, /**< the physics engine ran out of bodies, contacts or scratch memory */
@@ -147,7 +149,7 @@ FLINCH_API const char *flinch_status_name(flinch_status status);
 /** The linked library's version, as "major.minor.patch". The string is static. */
 FLINCH_API const char *flinch_version(void);
 
-/** What FLINCH_SIMD_AUTO means on this processor: "avx2", "neon" or "scalar". The string is static. */
+/** What FLINCH_SIMD_AUTO means on this processor: "avx2", "neon", "wasm" or "scalar". It is static. */
 FLINCH_API const char *flinch_simd_name(void);
 
 #ifdef __cplusplus

@@ -19,10 +19,11 @@ typedef struct flinch_debug_draw_def {
     bool contacts; /**< each dent's normal and ring */
     bool capsule;  /**< the standing capsule: where it is, where a get-up will end, or in red where it did not
                       fit */
+    bool steps;    /**< where each foot of a stagger will land, and its way there */
     uint64_t reserved[4];
 } flinch_debug_draw_def;
 
-/** Everything is on. */
+/** Everything but `steps` is on. */
 FLINCH_API flinch_debug_draw_def flinch_default_debug_draw_def(void);
 FLINCH_API flinch_status flinch_debug_draw(flinch_world *world, const flinch_debug_draw_def *def);
 

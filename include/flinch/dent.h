@@ -197,7 +197,7 @@ FLINCH_API int32_t flinch_dents_contacts(const flinch_dents *dents, const flinch
 /** A block shows this many contacts, in this many regions; past either, the weakest are left out. */
 #define FLINCH_DENT_BLOCK_CONTACTS 24
 #define FLINCH_DENT_BLOCK_REGIONS 16
-/** Weights on a mesh's later bones count for no region. */
+/** A mesh with up to twice this many bones has half as many regions in its block, and so on. */
 #define FLINCH_DENT_BLOCK_BONES 1024
 
 /** One contact in one region, resolved. */
@@ -216,7 +216,8 @@ typedef struct flinch_dent_shape {
  * it as it is, or pass it to flinch_skin. */
 typedef struct flinch_dent_block {
     int32_t shape_count;
-    uint32_t reserved[3];
+    uint32_t bone_shift; /**< 0 to 4: each word of `bone_regions` holds 1 << this bones, lowest bits first */
+    uint32_t reserved[2];
     flinch_dent_shape shapes[FLINCH_DENT_BLOCK_CONTACTS];
     uint16_t bone_regions[FLINCH_DENT_BLOCK_BONES]; /**< the region bits of each of the mesh's bones */
 } flinch_dent_block;

@@ -16,9 +16,9 @@ typedef struct flinch_engine_def {
     bool ground;               /**< a level or sloping plane, solid below; default true */
     flinch_vec3 ground_normal; /**< of any length; default (0, 1, 0) */
     flinch_dvec3 ground_point; /**< any point on the plane */
-    float friction;            /**< of the ground and of boxes; default 0.8 */
+    float friction;            /**< of the ground, boxes and objects; default 0.8 */
     int32_t max_bodies;        /**< of all ragdolls together, 1 to 262,144; default 4,096 */
-    int32_t max_boxes;         /**< 0 to 65,535; default 256 */
+    int32_t max_boxes;         /**< with the other objects; 0 to 65,535; default 256 */
     /** Pairs of bodies that touch in one tick, up to 1,048,576; 0, the default, is four for each body.
      * Past it, a step gives FLINCH_PHYSICS_FULL. ODE has no such limit. */
     int32_t max_contacts;

@@ -25,8 +25,15 @@ typedef struct flinch_hit_def {
     float hit_stop;       /**< freezes this character for so many real seconds; default 0 */
     bool dent, animation, physics; /**< the three systems; default true */
     uint64_t tag;                  /**< yours; it comes back in the hit's event */
-    uint64_t reserved[8];
+    float radius;                  /**< of what struck, for the dent's width; default 0: the region's own */
+    uint64_t reserved[7];
 } flinch_hit_def;
+
+typedef struct flinch_push_def {
+    flinch_vec3 velocity;       /**< added to the whole body's */
+    flinch_tier tier, max_tier; /**< as a hit's */
+    uint64_t reserved[6];
+} flinch_push_def;
 
 typedef struct flinch_hit_result {
     flinch_tier tier;
@@ -36,8 +43,8 @@ typedef struct flinch_hit_result {
     flinch_vec3 normal;
     flinch_instance instance; /**< of the montage that it played, or 0 */
     bool dented;
-    /** It wanted bodies and had none: no physics, an empty pool, the budget or the level of detail. A
-     * knock-down then staggers. */
+    /** It wanted bodies and had none. A knock-down lacks them only in a rig that has none, or without memory,
+     * and `tier` is then a stagger. */
     bool no_bodies;
     uint64_t reserved[4];
 } flinch_hit_result;
@@ -52,7 +59,8 @@ typedef struct flinch_blast_def {
     flinch_character_id ignore; /**< the caster, say */
     uint64_t
         tag; /**< yours; it comes back in each hit's event, with the impulse that reached that character */
-    uint64_t reserved[4];
+    uint32_t mask; /**< only characters in one of these layers; 0, the default, is any */
+    uint64_t reserved[3];
 } flinch_blast_def;
 
 /** A capsule that moves in a straight line. With no `axis` it is a sphere, and with no `radius` as well, a
@@ -64,7 +72,11 @@ typedef struct flinch_cast_def {
     float radius;
     flinch_character_id only;   /**< if not zero, no other character is tried */
     flinch_character_id ignore; /**< the attacker, say */
-    uint64_t reserved[4];
+    uint32_t mask;              /**< only characters in one of these layers; 0, the default, is any */
+    /** Unless it is zero, `axis` swings round to this meanwhile, by the shorter way: a blade between two
+     * frames, with `origin` at its hilt. */
+    flinch_vec3 end_axis;
+    uint64_t reserved[2];
 } flinch_cast_def;
 
 typedef struct flinch_cast_result {
@@ -75,8 +87,9 @@ typedef struct flinch_cast_result {
     flinch_dvec3 point;
     flinch_vec3 normal; /**< outward, of unit length */
     int32_t joint;
-    int32_t region; /**< or FLINCH_NONE */
-    uint64_t reserved[4];
+    int32_t region;        /**< or FLINCH_NONE */
+    flinch_vec3 direction; /**< the way that the part which touched was going; of unit length, or zero */
+    uint64_t reserved[3];
 } flinch_cast_result;
 
 FLINCH_API flinch_hit_def flinch_default_hit_def(void);
@@ -84,6 +97,13 @@ FLINCH_API flinch_hit_def flinch_default_hit_def(void);
  * takes the dent and the impulse, and no montage; one that is rising flinches, or is knocked down again. */
 FLINCH_API flinch_status flinch_hit(flinch_world *world, flinch_character_id id, const flinch_hit_def *def,
                                     flinch_hit_result *result);
+
+FLINCH_API flinch_push_def flinch_default_push_def(void);
+/** A shove, a gust or a jolt: it adds up with hits and has their tiers, but no contact, so no dent, flinch or
+ * hit event. `tier` may be NULL; a velocity of zero does nothing, and gives FLINCH_TIER_NONE. */
+FLINCH_API flinch_status flinch_push(flinch_world *world, flinch_character_id id, const flinch_push_def *def,
+                                     flinch_tier *tier);
+
 /** Freezes one character for so many real seconds. Its bodies keep their velocities, impulses wait, and its
  * dents' attacks run on. */
 FLINCH_API flinch_status flinch_hit_stop(flinch_world *world, flinch_character_id id, float seconds);
@@ -97,6 +117,10 @@ FLINCH_API flinch_cast_def flinch_default_cast_def(flinch_dvec3 origin, flinch_v
  * bodies' capsules. Scenery is not tried. */
 FLINCH_API flinch_status flinch_cast(flinch_world *world, const flinch_cast_def *def,
                                      flinch_cast_result *result);
+/** The first touch on each character along the way, in order. Past `capacity`, the later ones are left out.
+ */
+FLINCH_API flinch_status flinch_cast_all(flinch_world *world, const flinch_cast_def *def,
+                                         flinch_cast_result *results, int32_t capacity, int32_t *count);
 
 #ifdef __cplusplus
 }

@@ -1,8 +1,10 @@
-/* Characters from files: glTF 2.0 (.glb, .gltf, .vrm) and binary or text FBX. Link flinch::io. */
+/* Characters from files: glTF 2.0 (.glb, .gltf, .vrm), binary or text FBX, and cooked files; clips from the
+ * first two and from BVH. Link flinch::io. */
 #ifndef FLINCH_IO_H
 #define FLINCH_IO_H
 
 #include "flinch/model.h"
+#include "flinch/scenery.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -31,34 +33,54 @@ typedef struct flinch_file {
     uint64_t reserved[2];
 } flinch_file;
 
+struct flinch_profile;
+
 typedef struct flinch_load_def {
     flinch_file file;
-    /** More files, whose clips follow the model's own. Their joints are matched to the model's by name. */
+    /** More files, whose clips follow the model's own. Those made for another rig are retargeted. */
     const flinch_file *clip_files;
     int32_t clip_file_count;
     flinch_simd simd;
-    /** A uri is only ever data or a local file. Unless this is NULL, that file must lie in this folder or
-     * below it, once links are followed. */
+    /** Buffers and textures must lie in this folder or below it, once links are followed. NULL, the default,
+     * is the folder of the file that names them; "/" allows any local file. */
     const char *folder;
-    /** For the model and the loader's buffers. jansson and Assimp use their own while the call lasts. */
+    /** For the model and the loader's buffers. jansson and Draco use their own while the call lasts. */
     flinch_allocator allocator;
     /** Unless NULL, told the path of each file that is opened, buffers and textures too: for a game that
      * watches its assets. The path lasts for the call. */
     void (*on_read)(void *user, const char *path);
     void *user;
-    /** Moves the model and its clips, in metres, for one that was not made with its feet at the origin.
-     * Unless this is zero, the skeleton gains a top joint, "offset". */
+    /** Moves the model and its clips, in metres. If it is zero, a humanoid that lies down, or whose feet are
+     * not at the origin, is stood there. A model that is moved gains a top joint, "offset". */
     flinch_vec3 offset;
-    uint64_t reserved[4];
+    /** May be NULL. Its `roles` and `clip_files` correct how clips are retargeted. */
+    const struct flinch_profile *profile;
+    /** Takes the file's hierarchy, rest pose and placement as they are, and mends nothing. Default false. */
+    bool as_saved;
+    uint64_t reserved[2];
 } flinch_load_def;
 
 FLINCH_API flinch_load_def flinch_default_load_def(const char *path);
 
-/** Loads a model. A file with no mesh gives a model with none. An error names the file and the cause. */
+/** Loads a model. A file with no mesh gives a model with none. An error names the file and the cause. Any
+ * thread may call it. Each FBX file is read by a child process, which has ended when this returns. */
 FLINCH_API flinch_status flinch_model_load(const flinch_load_def *def, flinch_model **model,
                                            flinch_error *error);
 /** Frees a model from flinch_model_load, with its skeleton, mesh and clips. Destroy its rigs first. */
 FLINCH_API void flinch_model_destroy(flinch_model *model);
+
+/** For a game's own importer: writes, for each joint of the mesh's skeleton, the one that it should hang from
+ * for the skin to hold together. That is its own parent, except where a rig's limbs hang from controls, as
+ * Rigify's do. A new parent may be a later joint. flinch_model_load mends this itself. It uses the mesh's
+ * allocator. */
+FLINCH_API flinch_status flinch_mesh_find_parents(const flinch_mesh *mesh, int32_t *parents,
+                                                  flinch_error *error);
+
+/** Loads the triangles of a file that are not skinned, where its nodes put them, as a mesh for a physics
+ * engine's `add_shape`: in metres, with Y up. For a prop, change its kind to FLINCH_SHAPE_CONVEX. */
+FLINCH_API flinch_status flinch_level_load(const flinch_load_def *def, flinch_shape_def **shape,
+                                           flinch_error *error);
+FLINCH_API void flinch_level_destroy(flinch_shape_def *shape);
 
 #ifdef __cplusplus
 }

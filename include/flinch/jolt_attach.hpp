@@ -31,7 +31,10 @@ struct flinch_jolt_attach_def {
         using JPH::uint64;
         return uint64(JPH_VERSION_ID);
     }();
-    uint64_t reserved[8] = {};
+    /** The layers, as bits for a character's `mask`, of one of the game's bodies that is moving. With none it
+     * hits nobody. If NULL, each is in the first. */
+    uint32_t (*layers_of)(void *user, const JPH::Body &body) = nullptr;
+    uint64_t reserved[7] = {};
 };
 
 /** Makes a back end with no `step`, `save`, `restore` or boxes: those are the game's. Destroy it before the

@@ -54,6 +54,40 @@ typedef struct flinch_morph_track {
     uint64_t reserved[2];
 } flinch_morph_track;
 
+/** How clips from another file were made to play on a model. */
+typedef enum flinch_fit {
+    FLINCH_FIT_COPIED = 0,  /**< they were made for its rig */
+    FLINCH_FIT_BY_NAME = 1, /**< for a rig of the same names and shape, in other bone axes or units */
+    FLINCH_FIT_BY_ROLE = 2  /**< for another humanoid */
+} flinch_fit;
+
+/** A file that some of a model's clips came from. */
+typedef struct flinch_clip_source {
+    const char *path; /**< NULL for bytes with no path */
+    int32_t first_clip, clip_count;
+    flinch_fit fit;
+    float scale; /**< the model's travel for each metre of the file's */
+    /** For each of the model's joints, the name of the file's that it follows, or NULL. */
+    const char *const *joints;
+    uint64_t reserved[2];
+} flinch_clip_source;
+
+struct flinch_profile;
+struct flinch_rig;
+
+/** The most joints of a rig that swing. Any more follow the ones above them. */
+#define FLINCH_MAX_SPRINGS 512
+
+/** A joint that swings toward its first child, with the figures of a VRM spring bone. */
+typedef struct flinch_spring_def {
+    int32_t joint;
+    float stiffness;     /**< the pull back to the pose; >= 0, and usually about 1 */
+    float drag;          /**< the share of its speed that it loses in 1/60 s; 0 to 1 */
+    float radius;        /**< of its tip, which keeps out of the rig's bodies; in metres */
+    flinch_vec3 gravity; /**< a steady pull in model space, in the unit of `stiffness` */
+    uint64_t reserved[2];
+} flinch_spring_def;
+
 /** A view that owns nothing. A loader hands one out, or a game fills one in, starting from zero. */
 typedef struct flinch_model {
     const flinch_skeleton *skeleton;
@@ -71,7 +105,15 @@ typedef struct flinch_model {
     const flinch_morph_track *morph_tracks;
     int32_t morph_count;
     int32_t morph_track_count;
-    uint64_t reserved[8];
+    const flinch_clip_source *clip_sources; /**< one for each file of clips that was added */
+    int32_t clip_source_count;
+    /** Of a cooked model, else NULL: the profile that it was cooked with, if any, and its finished rig. */
+    const struct flinch_profile *profile;
+    const struct flinch_rig *rig;
+    /** The joints that swing, where the file says (VRM does). With none, a rig finds its own. */
+    const flinch_spring_def *springs;
+    int32_t spring_count;
+    uint64_t reserved[2];
 } flinch_model;
 
 /** Writes a weight for each morph: the clip's at `time`, else its default. `clip` may be any index. */

@@ -14,12 +14,15 @@ extern "C" {
 /* In a set. */
 #define FLINCH_MAX_MONTAGES 4096
 #define FLINCH_MAX_SLOTS 64
+#define FLINCH_MAX_WARP_NAMES 16
+#define FLINCH_MAX_SET_CLIPS 65536
 /* In a montage. States count among the notifies. */
 #define FLINCH_MAX_SEGMENTS 256
 #define FLINCH_MAX_SECTIONS 64
 #define FLINCH_MAX_NOTIFIES 1024
 #define FLINCH_MAX_NOTIFY_STATES 32
 #define FLINCH_MAX_CURVES 64
+#define FLINCH_MAX_WARPS 32
 /* In a curve. */
 #define FLINCH_MAX_CURVE_KEYS 65536
 /* In a player. */
@@ -31,6 +34,10 @@ extern "C" {
 #define FLINCH_MAX_SPAN 1e7
 /** The greatest size of a rate; the least is its inverse. */
 #define FLINCH_MAX_RATE 1e6
+
+/** Every clip of a set is also a montage, of its name, that plays it once. That montage's index is this plus
+ * the clip's. */
+#define FLINCH_FIRST_CLIP_MONTAGE 65536
 
 typedef struct flinch_montage_set flinch_montage_set;
 
@@ -58,6 +65,7 @@ typedef struct flinch_segment_def {
     double end;    /**< negative (the default): the clip's end */
     double rate;   /**< > 0, default 1 */
     int32_t loops; /**< >= 1, default 1 */
+    bool cut;      /**< it starts with a cut, each time: the seam into it is not smoothed */
     uint64_t reserved[2];
 } flinch_segment_def;
 
@@ -91,6 +99,21 @@ typedef struct flinch_curve_def {
     uint64_t reserved[2];
 } flinch_curve_def;
 
+typedef enum flinch_warp_goal {
+    FLINCH_WARP_BOTH = 0,
+    FLINCH_WARP_POSITION = 1,
+    FLINCH_WARP_HEADING = 2
+} flinch_warp_goal;
+
+/** A window in which root motion bends, so that the root is at a target as the playhead leaves it. A
+ * montage's windows ascend, and do not overlap. */
+typedef struct flinch_warp_def {
+    const char *name;  /**< of its target; several may share one */
+    double start, end; /**< positions */
+    flinch_warp_goal reaches;
+    uint64_t reserved[2];
+} flinch_warp_def;
+
 typedef enum flinch_blend_curve {
     FLINCH_BLEND_SMOOTH = 0, /**< slow at both ends */
     FLINCH_BLEND_LINEAR = 1,
@@ -121,8 +144,29 @@ typedef struct flinch_montage_def {
     bool root_motion;
     bool root_turns;        /**< root motion takes the joint's yaw too; default true */
     const char *root_joint; /**< NULL: the highest joint that the clips move */
-    uint64_t reserved[6];
+    /** Where the playhead passes to another segment, loops, takes a link or jumps, the gap in the pose dies
+     * away over this many seconds, with no step in position or velocity. 0 cuts. Default 0.2. */
+    double seam_blend;
+    const flinch_warp_def *warps; /**< without `root_motion`, they move a root that would stand still */
+    int32_t warp_count;
+    uint64_t reserved[3];
 } flinch_montage_def;
+
+/** What a clip does when it is played by itself: once, or looping as a character's base pose. */
+typedef struct flinch_clip_settings {
+    const char *clip;
+    const flinch_notify_def *notifies; /**< neither states nor branching points */
+    int32_t notify_count;
+    bool root_motion, root_turns; /**< as a montage's */
+    /** It is a gait. As a base pose it keeps in step with the other gaits that it follows or is mixed with.
+     */
+    bool gait;
+    const char *root_joint;
+    /** When, in the clip, the left foot is farthest ahead. Negative (the default): read from the feet. */
+    double stride_start;
+    int32_t strides; /**< how many times that happens in the clip; 0 (the default): read from the feet */
+    uint64_t reserved[4];
+} flinch_clip_settings;
 
 typedef struct flinch_montage_set_def {
     const flinch_montage_def *montages;
@@ -143,12 +187,16 @@ typedef struct flinch_montage_set_def {
     int32_t (*find_joint)(void *user, const char *name);
     void *user;
     flinch_allocator allocator;
-    uint64_t reserved[4];
+    const flinch_clip_settings *clip_settings; /**< for those clips that have any */
+    int32_t clip_settings_count;
+    flinch_vec3 forward; /**< the level way that the rest pose faces, for mirroring; default +Z */
+    uint64_t reserved[1];
 } flinch_montage_set_def;
 
 FLINCH_API flinch_slot_def flinch_default_slot_def(const char *name);
 FLINCH_API flinch_segment_def flinch_default_segment_def(const char *clip);
 FLINCH_API flinch_montage_def flinch_default_montage_def(const char *name);
+FLINCH_API flinch_clip_settings flinch_default_clip_settings(const char *clip);
 FLINCH_API flinch_montage_set_def flinch_default_montage_set_def(void);
 /* The other defs in this header default to all zeros. */
 
@@ -160,13 +208,17 @@ FLINCH_API void flinch_montage_set_destroy(flinch_montage_set *set);
 /** A copy of what the set was made from, with `clip_names` and `clip_durations` filled in. It lives as long
  * as the set does. */
 FLINCH_API const flinch_montage_set_def *flinch_montage_set_data(const flinch_montage_set *set);
-/** The montage's index, or FLINCH_NONE. */
+/** The montage's index, or FLINCH_NONE. It does not look among the clips. */
 FLINCH_API int32_t flinch_montage_find(const flinch_montage_set *set, const char *name);
 /** The montage with its slot, its segments' ends, and its sections and their links spelt out; NULL if there
  * is no such montage. It lives as long as the set does. */
 FLINCH_API const flinch_montage_def *flinch_montage_data(const flinch_montage_set *set, int32_t montage);
 /** The sum of its segments; 0 if there is no such montage. To know when it will end, see player.h. */
 FLINCH_API double flinch_montage_length(const flinch_montage_set *set, int32_t montage);
+
+/** The joint that takes this one's part in a mirrored pose: itself, if it has no twin. FLINCH_NONE if there
+ * is no such joint. */
+FLINCH_API int32_t flinch_montage_set_twin(const flinch_montage_set *set, int32_t joint);
 
 /** "smooth", "ease_in" and so on; NULL past the last curve. The string is static. */
 FLINCH_API const char *flinch_blend_curve_name(flinch_blend_curve curve);

@@ -18,6 +18,9 @@ extern "C" {
 #define FLINCH_NEVER HUGE_VAL
 /** As a blend time: the montage's own. */
 #define FLINCH_DEFAULT_BLEND (-1.0)
+#define FLINCH_MAX_LOOPS 65535
+/** As a count of loops: until it is stopped. */
+#define FLINCH_ENDLESS (-1)
 /** After this many events in one step, branching points no longer call back and whole laps of a loop are
  * skipped. Positions, root motion and closing events stay right; see flinch_player_dropped. */
 #define FLINCH_MAX_STEP_EVENTS 65536
@@ -34,7 +37,7 @@ typedef uint64_t flinch_instance;
 /** The three lengths. Predictions are seconds from now, or FLINCH_NEVER. They are on the player's clock,
  * which a world's time scale and hit-stop slow down. */
 typedef struct flinch_timing {
-    double length;       /**< as authored */
+    double length;       /**< as authored; a plain clip's, times its loops */
     double duration;     /**< length / |effective rate| */
     double blend_out_in; /**< 0 once it is fading */
     double ends_in;
@@ -65,10 +68,12 @@ typedef struct flinch_montage_event {
      * for a closing event, which cannot be refused. */
     int32_t owed;
     flinch_timing timing; /**< STARTED only */
-    uint64_t reserved[2];
+    bool mirrored;        /**< it plays left for right, so a notify for one foot is of the other */
+    uint64_t reserved[1];
 } flinch_montage_event;
 
 struct flinch_playback;
+struct flinch_play_def;
 
 /** Where events go, in time order. Any function may be NULL. */
 typedef struct flinch_montage_sink {
@@ -83,7 +88,9 @@ typedef struct flinch_montage_sink {
     /** Called before an idle player starts anything, for a host that does not advance idle players: it may
      * advance this one to the present. */
     void (*wake)(void *user);
-    uint64_t reserved[2];
+    /** Called before a valid play changes anything. Any status but FLINCH_OK refuses the play. */
+    flinch_status (*allow)(void *user, const struct flinch_play_def *def, flinch_error *error);
+    uint64_t reserved[1];
 } flinch_montage_sink;
 
 /** What every command needs. It is cheap to make on the spot. */
@@ -92,7 +99,11 @@ typedef struct flinch_playback {
     flinch_player *player;
     flinch_montage_sink sink;
     flinch_error *error; /**< may be NULL */
-    uint64_t reserved[2];
+    /** For a host that advances the player, and may free it. Unless `lease` is NULL, the playback cannot
+     * advance it, and is stale once `*lease` is no longer `lease_number`. */
+    const uint32_t *lease;
+    uint32_t lease_number;
+    uint32_t reserved[1];
 } flinch_playback;
 
 /** A ready-made sink over the caller's array, which keeps room for every closing event. Start it as
@@ -112,7 +123,13 @@ typedef struct flinch_play_def {
     double position;     /**< or starts here; negative (the default): at the start, or backwards at the end */
     double blend_in;     /**< default FLINCH_DEFAULT_BLEND */
     bool stop_group;     /**< interrupts the active montages of its slot's group; default true */
-    uint64_t reserved[4];
+    bool mirror;         /**< plays it left for right, root motion included */
+    /** How many times a plain clip plays: 1 (the default) to FLINCH_MAX_LOOPS, or FLINCH_ENDLESS. A montage
+     * loops by its segments and sections instead. */
+    int32_t loops;
+    const char *slot; /**< NULL (the default): the montage's own, which for a plain clip is "default" */
+    double blend_out; /**< default FLINCH_DEFAULT_BLEND */
+    uint64_t reserved[2];
 } flinch_play_def;
 
 typedef enum flinch_seek {
@@ -138,7 +155,8 @@ typedef struct flinch_instance_info {
     double rate; /**< the play rate */
     float weight;
     flinch_timing timing;
-    uint64_t reserved[4];
+    bool mirrored;
+    uint64_t reserved[3];
 } flinch_instance_info;
 
 /** A move of the root, in model space as it stood before the move: translate, then turn about +Y. */
@@ -157,6 +175,7 @@ typedef struct flinch_layer {
     float time;   /**< in the clip */
     float weight; /**< with which to blend or add it over all that came before */
     bool additive;
+    bool mirrored; /**< it is to be sampled left for right */
     uint64_t reserved[2];
 } flinch_layer;
 
@@ -180,6 +199,10 @@ FLINCH_API double flinch_player_time(const flinch_player *player);
 /** How many events a sink has refused, plus how many laps have been skipped, since the player was made. */
 FLINCH_API uint64_t flinch_player_dropped(const flinch_player *player);
 
+/** FLINCH_STALE_ID if its character is gone. Every call that takes a playback asks this first. Ask it before
+ * you pass a kept playback's `set` and `player` to one that does not. */
+FLINCH_API flinch_status flinch_playback_check(const flinch_playback *playback);
+
 /** Moves the clock on, emitting each event at its own time. A step of 0 changes nothing. */
 FLINCH_API flinch_status flinch_player_advance(const flinch_playback *playback, double step);
 /** The same, for a caller who keeps the clock. */
@@ -194,6 +217,8 @@ FLINCH_API const char *flinch_montage_event_kind_name(flinch_montage_event_kind 
  * FLINCH_NOT_ACTIVE to the rest. */
 
 FLINCH_API flinch_play_def flinch_default_play_def(int32_t montage);
+/** To play one of the set's clips, with no montage declared for it. Its blends default to 0.25 s. */
+FLINCH_API flinch_play_def flinch_default_clip_play_def(int32_t clip);
 /** `instance` may be NULL. In a full player the faintest fading instance ends early to make room; with none,
  * the play is refused with FLINCH_OVER_LIMIT. */
 FLINCH_API flinch_status flinch_player_play(const flinch_playback *playback, const flinch_play_def *def,
@@ -208,7 +233,7 @@ FLINCH_API flinch_status flinch_player_resume(const flinch_playback *playback, f
 /** Replaces the play rate; the montage's rate_scale still applies. */
 FLINCH_API flinch_status flinch_player_set_rate(const flinch_playback *playback, flinch_instance instance,
                                                 double rate);
-/** The playhead moves at once, and the pose follows over `blend` seconds; the default is its blend_in. */
+/** The playhead moves at once, and the pose follows over `blend` seconds; the default is its seam_blend. */
 FLINCH_API flinch_status flinch_player_set_position(const flinch_playback *playback, flinch_instance instance,
                                                     double position, flinch_seek seek, double blend);
 /** Enters the section, firing nothing that it skips. `blend` is as in flinch_player_set_position. */
@@ -217,6 +242,12 @@ FLINCH_API flinch_status flinch_player_jump(const flinch_playback *playback, fli
 /** Relinks `section`, for this instance alone. A `next` of NULL ends the montage there. */
 FLINCH_API flinch_status flinch_player_set_next(const flinch_playback *playback, flinch_instance instance,
                                                 const char *section, const char *next);
+/** Sets the target of the warp windows of that name, in any montage, until it is set again. It is where the
+ * root is to be, seen from where the root was when its motion was last taken, and each taking keeps it there.
+ * Its height is not used. NULL clears it, and those windows then bend nothing. A character's targets are set
+ * with flinch_character_set_warp instead. */
+FLINCH_API flinch_status flinch_player_set_warp(const flinch_playback *playback, const char *name,
+                                                const flinch_root_motion *target);
 
 /* Queries */
 
@@ -254,13 +285,15 @@ FLINCH_API flinch_root_motion flinch_player_take_root_motion(const flinch_montag
  * frames may be skipped. */
 FLINCH_API flinch_status flinch_player_apply(const flinch_montage_set *set, const flinch_player *player,
                                              flinch_pose *pose, flinch_pose *scratch, flinch_pose *scratch2);
-/** Writes up to `capacity` layers, lowest first, and returns how many there are. */
+/** Writes up to `capacity` layers, lowest first, and returns how many there are. A seam is a crossfade here.
+ */
 FLINCH_API int32_t flinch_player_layers(const flinch_montage_set *set, const flinch_player *player,
                                         flinch_layer *layers, int32_t capacity);
 
 /* Saving for another machine or another clock */
 
-/** Writes up to `capacity` instances, oldest first, and returns how many the player has. */
+/** Writes up to `capacity` instances, oldest first, and returns how many the player has. Warp targets, and
+ * seams that still show, are left out. */
 FLINCH_API int32_t flinch_player_save(const flinch_montage_set *set, const flinch_player *player,
                                       flinch_saved_instance *saved, int32_t capacity);
 /** Starts the instances in an idle player, where they left off and under new handles. Each emits STARTED,

@@ -48,13 +48,41 @@ typedef struct flinch_ragdoll_def {
     uint64_t reserved[4];
 } flinch_ragdoll_def;
 
+/** The most props that one character drops. */
+#define FLINCH_MAX_DROPS 4
+
+/** A prop in a socket. Its joint leaves the hand, with all below it, and falls as a box. */
+typedef struct flinch_drop {
+    int32_t joint; /**< one that carries no body */
+    /** For a model of the game's own: its box, along the joint's axes and in model space's unit. A `size` of
+     * zero takes the bounds of the skin on the joint. */
+    flinch_vec3 center, size;
+    uint32_t reserved[3];
+} flinch_drop;
+
 typedef struct flinch_kill_def {
     int32_t montage; /**< a death to play first; default FLINCH_NONE */
     /** How long it plays before the body is let go. Negative (the default): half of it. */
     float delay;
-    float fade; /**< how long the drive toward it then takes to die away; default 0.4 s */
-    uint64_t reserved[4];
+    float fade;               /**< how long the drive toward it then takes to die away; default 0.4 s */
+    const flinch_drop *drops; /**< they fall as the body is let go, and are back after a reset */
+    int32_t drop_count;
+    uint64_t reserved[2];
 } flinch_kill_def;
+
+/** A pull that bears weight up to a limit. With a target that stays put, it is a pin. */
+typedef struct flinch_grab_def {
+    int32_t joint;
+    flinch_dvec3 target; /**< in world space */
+    /** The most that it pulls with, in N, up to 20 times the character's weight. 0, the default, is 3 times.
+     */
+    float strength;
+    /** It breaks when the body, in spite of that, is this much further off than it has been. In the world's
+     * unit; 0, the default, is 15% of the character's height. */
+    float slack;
+    bool breaks; /**< default true */
+    uint64_t reserved[4];
+} flinch_grab_def;
 
 typedef struct flinch_body_info {
     bool simulated;
@@ -73,7 +101,7 @@ FLINCH_API flinch_ragdoll_def flinch_default_ragdoll_def(void);
 FLINCH_API flinch_kill_def flinch_default_kill_def(void);
 
 /** Simulates the bodies and sets their weight and drive. They stay so until flinch_ragdoll_recover or
- * any get-up, which clears every weight. FLINCH_NO_BODIES: the world has no physics, or its pool is empty. */
+ * any get-up, which clears every weight. FLINCH_NO_BODIES: the rig has none. */
 FLINCH_API flinch_status flinch_ragdoll_start(flinch_world *world, flinch_character_id id,
                                               const flinch_ragdoll_def *def);
 /** Fades the bodies' weights to 0, then stops simulating them. A full ragdoll whose pelvis is among them gets
@@ -95,15 +123,20 @@ FLINCH_API flinch_status flinch_ragdoll_query_body(flinch_world *world, flinch_c
                                                    flinch_body_info *info);
 
 /** Drags the body that carries `joint` toward a world-space point, until flinch_ragdoll_let_go. On a standing
- * character the limb gives way, and then returns. */
+ * character the limb gives way, and then returns. For a body that has been grabbed, it moves the target,
+ * and has the grab's strength. */
 FLINCH_API flinch_status flinch_ragdoll_pull(flinch_world *world, flinch_character_id id, int32_t joint,
                                              flinch_dvec3 target);
+FLINCH_API flinch_grab_def flinch_default_grab_def(int32_t joint, flinch_dvec3 target);
+/** A character has one grab or pull at a time. One that breaks gives FLINCH_EVENT_GRAB_BROKE. */
+FLINCH_API flinch_status flinch_ragdoll_grab(flinch_world *world, flinch_character_id id,
+                                             const flinch_grab_def *def);
 FLINCH_API flinch_status flinch_ragdoll_let_go(flinch_world *world, flinch_character_id id);
 
 /** A full ragdoll gets up once it has settled and there is room. A partial one recovers. */
 FLINCH_API flinch_status flinch_get_up(flinch_world *world, flinch_character_id id);
-/** The character goes slack and stays down, until flinch_character_reset. `def` may be NULL. With the pool
- * empty, or no physics, it holds its pose until it can have bodies. */
+/** The character goes slack and stays down, until flinch_character_reset. `def` may be NULL. A knock-down
+ * cuts a death's montage short. */
 FLINCH_API flinch_status flinch_kill(flinch_world *world, flinch_character_id id, const flinch_kill_def *def);
 
 #ifdef __cplusplus

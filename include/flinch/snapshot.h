@@ -15,8 +15,8 @@ extern "C" {
 /** It includes the back end's state, if the back end can save. */
 FLINCH_API flinch_status flinch_world_save(flinch_world *world, void *buffer, size_t capacity, size_t *size);
 /** The same commands and steps then give the same results, bit for bit. Characters made since are gone, with
- * no events, and their ids may be given out again. Those destroyed since come back under their old ids, so
- * keep their rigs alive. */
+ * no events, and their ids may be given out again. Those destroyed since come back under their old ids; if
+ * the rig of one has been destroyed too, the restore is refused with FLINCH_STALE_ID. */
 FLINCH_API flinch_status flinch_world_restore(flinch_world *world, const void *buffer, size_t size);
 
 /* Snapshots: one character, small, portable and versioned, for late joiners and save games. Every later
@@ -25,10 +25,11 @@ FLINCH_API flinch_status flinch_world_restore(flinch_world *world, const void *b
 
 FLINCH_API flinch_status flinch_character_save(flinch_world *world, flinch_character_id id, void *buffer,
                                                size_t capacity, size_t *size);
-/** Loads into a character whose joints have the same names and parents, else FLINCH_WRONG_RIG. Its own
- * montages and dents end, and the snapshot's montages start, but for any that the rig lacks. A damaged
- * snapshot gives FLINCH_BAD_SNAPSHOT, and one of a later version FLINCH_UNSUPPORTED. FLINCH_NO_BODIES and
- * FLINCH_QUEUE_FULL mean that the pool or the event queue has no room for it now. */
+/** Joints, clips and montages are matched by name, and what the rig no longer has is reported by
+ * FLINCH_EVENT_NOT_RESTORED. A skeleton that lacks most of the bodies' joints gives FLINCH_WRONG_RIG. The
+ * character's own montages and dents end, and the snapshot's montages start. A damaged
+ * snapshot gives FLINCH_BAD_SNAPSHOT, and one of a later version FLINCH_UNSUPPORTED. FLINCH_NO_BODIES: it is
+ * down, and the rig has none. FLINCH_QUEUE_FULL: the event queue has no room for it now. */
 FLINCH_API flinch_status flinch_character_load(flinch_world *world, flinch_character_id id,
                                                const void *buffer, size_t size);
 

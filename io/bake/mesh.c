@@ -111,9 +111,10 @@ static int32_t write_material(glb *out, const flinch_part *part) {
         flinch_glb_append(out, look, "baseColorFactor", json_real(clamp_f(part->color[i], 0, 1)));
     if (part->texture >= 0 && out->bake->mesh->uvs)
         flinch_glb_set(out, look, "baseColorTexture", json_pack("{si}", "index", part->texture));
-    return flinch_glb_append(
-        out, out->root, "materials",
-        json_pack("{so so}", "name", flinch_glb_name(out, part->name), "pbrMetallicRoughness", look));
+    return flinch_glb_append(out, out->root, "materials",
+                             json_pack("{so so ss*}", "name", flinch_glb_name(out, part->name),
+                                       "pbrMetallicRoughness", look, "alphaMode",
+                                       part->color[3] < 1 ? "BLEND" : NULL));
 }
 
 static void write_part(glb *out, json_t *mesh, json_t *shared, const flinch_part *part) {

@@ -101,6 +101,8 @@ static bool apply_sparse(gltf *doc, const layout *shape, const json *sparse, voi
 static bool describe(gltf *doc, const json *accessor, int32_t wanted_count, layout *shape) {
     shape->component = whole_of(doc, accessor, "componentType", 0);
     shape->count = whole_of(doc, accessor, "count", 0);
+    if (doc->unpacked && doc->unpacked[shape->accessor].values)
+        shape->count = doc->unpacked[shape->accessor].count;
     shape->normalized = is_true(member(accessor, "normalized"));
     if (strcmp(text_of(accessor, "type"), gltf_type(shape->width)) != 0 ||
         gltf_component_size(shape->component) == 0 || (shape->as_integers && !is_unsigned(shape->component)))
@@ -120,10 +122,10 @@ static void *read_accessor(gltf *doc, const json *index, layout *shape, int32_t 
     const json *accessor = item_at(doc, "accessors", shape->accessor);
     if (!accessor || !describe(doc, accessor, *count, shape))
         return NULL;
-    size_t size = gltf_component_size(shape->component) * shape->width, stride = 0;
-    const uint8_t *from = member(accessor, "bufferView") /* with none, it is all zeros */
-                              ? locate(doc, shape->accessor, accessor, shape->count, size, &stride)
-                              : NULL;
+    size_t size = gltf_component_size(shape->component) * shape->width, stride = size;
+    const uint8_t *from = doc->unpacked ? doc->unpacked[shape->accessor].values : NULL;
+    if (!from && member(accessor, "bufferView")) /* with none, it is all zeros */
+        from = locate(doc, shape->accessor, accessor, shape->count, size, &stride);
     const json *sparse = member(accessor, "sparse");
     bool plain = from && shape->component == GLTF_FLOAT && stride == size;
     *count = shape->count;

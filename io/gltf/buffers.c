@@ -1,5 +1,6 @@
 /* Buffers, and the plain or meshopt-compressed views of them. */
 #include "gltf/gltf.h"
+#include "gltf/meshopt.h"
 
 #include <meshoptimizer.h>
 
@@ -39,7 +40,9 @@ static bool slice_buffer(gltf *doc, int32_t view, const json *range, bytes *cont
 static bool decode(const char *mode, void *data, size_t count, size_t stride, bytes packed) {
     bool index_sized = stride == 2 || stride == 4;
     if (strcmp(mode, "ATTRIBUTES") == 0 && stride % 4 == 0 && stride <= 256)
-        return meshopt_decodeVertexBuffer(data, count, stride, packed.data, packed.size) == 0;
+        return packed.size > 0 && *packed.data == MESHOPT_ATTRIBUTES_1
+                   ? flinch_meshopt_decode_attributes(data, count, stride, packed)
+                   : meshopt_decodeVertexBuffer(data, count, stride, packed.data, packed.size) == 0;
     if (strcmp(mode, "TRIANGLES") == 0 && index_sized && count % 3 == 0)
         return meshopt_decodeIndexBuffer(data, count, stride, packed.data, packed.size) == 0;
     if (strcmp(mode, "INDICES") == 0 && index_sized)
@@ -54,6 +57,8 @@ static bool unfilter(const char *filter, void *data, size_t count, size_t stride
         meshopt_decodeFilterQuat(data, count, stride);
     else if (strcmp(filter, "EXPONENTIAL") == 0 && stride % 4 == 0)
         meshopt_decodeFilterExp(data, count, stride);
+    else if (strcmp(filter, "COLOR") == 0 && (stride == 4 || stride == 8))
+        flinch_meshopt_unfilter_colors(data, count, stride);
     else
         return !*filter || strcmp(filter, "NONE") == 0;
     return true;
@@ -80,7 +85,8 @@ bool flinch_gltf_view(gltf *doc, int32_t view, bytes *content) {
         return DAMAGED(doc->load, "a bufferView is missing");
     if (!doc->views[view].data) {
         const json *range = item_at(doc, "bufferViews", view);
-        const json *packing = extension(range, "EXT_meshopt_compression");
+        const json *packing = extension(range, "KHR_meshopt_compression");
+        packing = packing ? packing : extension(range, "EXT_meshopt_compression");
         if (!(packing ? unpack_view(doc, view, packing, &doc->views[view])
                       : slice_buffer(doc, view, range, &doc->views[view])))
             return false;

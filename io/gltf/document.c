@@ -82,6 +82,8 @@ static bool parse(gltf *doc, bytes text, arena *index) {
 static bool can_do_without(const char *name) {
     static const char *const starts[] = {"KHR_mesh_quantization",
                                          "EXT_meshopt_compression",
+                                         "KHR_meshopt_compression",
+                                         GLTF_DRACO,
                                          "KHR_materials_",
                                          "KHR_texture_",
                                          "KHR_technique",
@@ -97,11 +99,9 @@ static bool can_do_without(const char *name) {
     return false;
 }
 
-bool flinch_gltf_refuse_draco(gltf *doc) {
-    return REFUSE(doc->load, FLINCH_UNSUPPORTED,
-                  "Draco compression (%s) is not supported: export without it, or convert with "
-                  "`npx @gltf-transform/cli copy in.glb out.glb`",
-                  GLTF_DRACO);
+static bool is_at_most_2_0(const char *version) {
+    return version &&
+           (strncmp(version, "0.", 2) == 0 || strncmp(version, "1.", 2) == 0 || strcmp(version, "2.0") == 0);
 }
 
 static bool check_supported(gltf *doc) {
@@ -110,12 +110,14 @@ static bool check_supported(gltf *doc) {
         return DAMAGED(doc->load, "it is JSON but not glTF: it has no asset.version");
     if (version[0] != '2' || (version[1] && version[1] != '.'))
         return REFUSE(doc->load, FLINCH_UNSUPPORTED, "it is glTF %.20s, and only 2.0 is read", version);
+    const json *least = member(member(doc->root, "asset"), "minVersion");
+    if (least && !is_at_most_2_0(as_text(least)))
+        return REFUSE(doc->load, FLINCH_UNSUPPORTED,
+                      "its minVersion asks for glTF %.20s, and only 2.0 is read",
+                      as_text(least) ? as_text(least) : "of no valid version");
     for (int32_t i = 0; i < length_of(doc->root, "extensionsRequired"); i++) {
         const char *name = as_text(item_at(doc, "extensionsRequired", i));
-        bool draco = name && strcmp(name, GLTF_DRACO) == 0;
-        if (draco && !doc->clips_only)
-            return flinch_gltf_refuse_draco(doc);
-        if (name && !draco && !can_do_without(name))
+        if (name && !can_do_without(name))
             return REFUSE(doc->load, FLINCH_UNSUPPORTED,
                           "it requires the extension %.100s, which is not supported: export without it",
                           name);

@@ -12,14 +12,21 @@ typedef struct gltf_times {
     const float *times;
 } gltf_times;
 
+/* An accessor's elements, where Draco held them. Its own count may be that from before compression. */
+typedef struct gltf_unpacked {
+    const uint8_t *values;
+    int32_t count;
+} gltf_unpacked;
+
 typedef struct gltf {
     loader *load;
     draft *file;
     bool clips_only;
     const json *root;
     bytes binary_chunk;
-    bytes *buffers, *views; /* each is loaded when first used */
-    int32_t *images;        /* each one's index in the draft plus two, or 0 if not yet used */
+    bytes *buffers, *views;  /* each is loaded when first used */
+    int32_t *images;         /* each one's index in the draft plus two, or 0 if not yet used */
+    gltf_unpacked *unpacked; /* for each accessor, once there is any */
     gltf_times recent_times[16];
 } gltf;
 
@@ -62,8 +69,8 @@ static inline const json *item_for(gltf *doc, const json *object, const char *ke
 }
 
 #define GLTF_DRACO "KHR_draco_mesh_compression"
-/* Gives false. */
-bool flinch_gltf_refuse_draco(gltf *doc);
+/* Sets the part's triangles, and has the primitive's accessors read from what was unpacked. */
+bool flinch_gltf_unpack_draco(gltf *doc, const json *primitive, int32_t uv_set, draft_part *part);
 
 bool flinch_gltf_view(gltf *doc, int32_t view, bytes *content);
 
@@ -94,6 +101,7 @@ bool flinch_gltf_list_morphs(gltf *doc, const json *const *meshes);
 void flinch_gltf_read_targets(gltf *doc, const json *targets, draft_vertices *to);
 
 bool flinch_gltf_read_nodes(gltf *doc);
+bool flinch_gltf_read_springs(gltf *doc);
 bool flinch_gltf_read_meshes(gltf *doc);
 bool flinch_gltf_read_animations(gltf *doc);
 

@@ -68,6 +68,23 @@ static int by_key(const void *a, const void *b) {
     return strcmp(((const json *)a)->key, ((const json *)b)->key);
 }
 
+/* Keys lie in the text, so their addresses give the order that they were written in. */
+static int by_key_and_place(const void *a, const void *b) {
+    const char *left = ((const json *)a)->key, *right = ((const json *)b)->key;
+    int order = strcmp(left, right);
+    return order ? order : (left > right) - (left < right);
+}
+
+/* Keeps the last of each repeated key, and returns how many are left. */
+static uint32_t sort_members(json *members, uint32_t count) {
+    qsort(members, count, sizeof *members, by_key_and_place);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (i + 1 == count || by_key(&members[i], &members[i + 1]) != 0)
+            members[kept++] = members[i];
+    return kept;
+}
+
 static bool scan_value(scanner *scan, const char *key, int depth);
 
 static bool scan_items(scanner *scan, json *value, int depth) {
@@ -91,7 +108,7 @@ static bool scan_items(scanner *scan, json *value, int depth) {
     scan->settled -= value->length;
     value->items = memmove(scan->settled, first, value->length * sizeof *first);
     if (keyed && value->length > JSON_SHORT_OBJECT)
-        qsort(scan->settled, value->length, sizeof *first, by_key);
+        value->length = sort_members(scan->settled, value->length);
     return true;
 }
 

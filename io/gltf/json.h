@@ -40,15 +40,15 @@ double flinch_json_number(const json *value);
 /* Whether they are written alike. The work is accounted for. */
 bool flinch_json_same(loader *load, const json *a, const json *b);
 
-/* Inline, so that a literal key is compared as a few integers. */
+/* Of repeated keys, the last counts. Inline, so that a literal key is compared as a few integers. */
 static inline const json *member(const json *object, const char *key) {
     if (!object || object->kind != JSON_KIND_OBJECT)
         return NULL;
     if (object->length > JSON_SHORT_OBJECT)
         return flinch_json_sorted_member(object, key);
     size_t length = strlen(key);
-    for (const json *item = object->items; item < object->items + object->length; item++)
-        if (item->key_length == length && memcmp(item->key, key, length) == 0)
+    for (const json *item = object->items + object->length; item > object->items;)
+        if ((--item)->key_length == length && memcmp(item->key, key, length) == 0)
             return item;
     return NULL;
 }

@@ -35,6 +35,9 @@ gltf_look flinch_gltf_look(gltf *doc, const json *material) {
     look.uv_set = whole_of(doc, look.uv_transform, "texCoord", whole_of(doc, use, "texCoord", 0));
     flinch_gltf_numbers(doc, glossy ? glossy : metallic, glossy ? "diffuseFactor" : "baseColorFactor",
                         look.color, 4);
+    const char *alpha_mode = text_of(material, "alphaMode");
+    if (strcmp(alpha_mode, "BLEND") != 0 && strcmp(alpha_mode, "MASK") != 0)
+        look.color[3] = 1;
     return look;
 }
 

@@ -46,6 +46,11 @@ static bool read_weights(gltf *doc, const json *attributes, draft_vertices *to) 
         if ((to->influences += 4) > FLINCH_MAX_FILE_WEIGHTS)
             return REFUSE(doc->load, FLINCH_OVER_LIMIT, "a vertex has over %d weights, the limit",
                           FLINCH_MAX_FILE_WEIGHTS);
+    int32_t unread = to->influences / 4;
+    if (to->skin != FLINCH_NONE &&
+        (numbered(attributes, "WEIGHTS", unread) || numbered(attributes, "JOINTS", unread + 1)))
+        return DAMAGED(doc->load, "a mesh has weights for JOINTS_%d or later, and no JOINTS_%d", unread,
+                       unread);
     if (to->influences == 0) {
         to->skin = FLINCH_NONE;
         return true;
@@ -63,9 +68,6 @@ static bool read_vertices(gltf *doc, int32_t node, const json *primitive, const 
     to->node = node;
     to->skin = index_of(doc, member(owner, "skin"), "skins");
     const json *positions = item_for(doc, attributes, "POSITION", "accessors");
-    /* Some tools fail to list Draco as required, and with no plain copy every vertex would read as zero. */
-    if (extension(primitive, GLTF_DRACO) && !member(positions, "bufferView"))
-        return flinch_gltf_refuse_draco(doc);
     int32_t count = whole_of(doc, positions, "count", 0);
     if (count > FLINCH_MAX_VERTICES)
         return REFUSE(doc->load, FLINCH_OVER_LIMIT, "a mesh has %d vertices; the limit is %d", count,
@@ -74,7 +76,8 @@ static bool read_vertices(gltf *doc, int32_t node, const json *primitive, const 
     if (!to->positions)
         return false;
     to->normals = flinch_gltf_floats(doc, member(attributes, "NORMAL"), 3, &to->count);
-    to->tangents = flinch_gltf_floats(doc, member(attributes, "TANGENT"), 4, &to->count);
+    if (to->normals) /* tangents mean nothing without them */
+        to->tangents = flinch_gltf_floats(doc, member(attributes, "TANGENT"), 4, &to->count);
     to->uvs = flinch_gltf_floats(doc, numbered(attributes, "TEXCOORD", look->uv_set), 2, &to->count);
     to->colors = read_colors(doc, attributes, to->count);
     if (to->uvs && look->uv_transform)
@@ -94,8 +97,10 @@ static int32_t corner_of(int32_t mode, int32_t i) {
 }
 
 static bool read_triangles(gltf *doc, const json *primitive, int32_t mode, draft_part *part) {
-    int32_t vertex_count = doc->file->vertices[part->vertices].count, count = 0;
-    const uint32_t *corners = flinch_gltf_integers(doc, member(primitive, "indices"), 1, &count);
+    int32_t vertex_count = doc->file->vertices[part->vertices].count, count = part->index_count;
+    mode = part->indices ? MODE_TRIANGLES : mode; /* Draco has given them */
+    const uint32_t *corners =
+        part->indices ? part->indices : flinch_gltf_integers(doc, member(primitive, "indices"), 1, &count);
     count = corners ? count : vertex_count;
     int32_t triangles = mode == MODE_TRIANGLES ? count / 3 : max_i(count - 2, 0);
     if (triangles > 2 * FLINCH_MAX_VERTICES)
@@ -121,6 +126,10 @@ static bool share_vertices(loader *load, const json *a, const gltf_look *a_look,
            flinch_json_same(load, member(a, "targets"), member(b, "targets"));
 }
 
+static bool has_plain_copy(gltf *doc, const json *primitive) {
+    return member(item_for(doc, member(primitive, "attributes"), "POSITION", "accessors"), "bufferView");
+}
+
 static bool read_mesh(gltf *doc, int32_t node, const json *mesh) {
     draft *file = doc->file;
     const char *name = *text_of(mesh, "name") ? text_of(mesh, "name") : file->nodes[node].name;
@@ -129,16 +138,26 @@ static bool read_mesh(gltf *doc, int32_t node, const json *mesh) {
     for (int32_t i = 0; i < length_of(mesh, "primitives"); i++) {
         const json *primitive = list_item(member(mesh, "primitives"), (size_t)i);
         int32_t mode = whole_of(doc, primitive, "mode", MODE_TRIANGLES);
-        if (mode < MODE_TRIANGLES || mode > MODE_FAN || !member(member(primitive, "attributes"), "POSITION"))
+        if (mode > MODE_FAN)
+            return DAMAGED(doc->load, "a primitive of \"%.100s\" has the unknown mode %d", name, mode);
+        if (mode < MODE_TRIANGLES || !member(member(primitive, "attributes"), "POSITION"))
             continue; /* points and lines are not skin */
         gltf_look look = flinch_gltf_look(doc, item_for(doc, primitive, "material", "materials"));
-        if (!share_vertices(doc->load, previous, &previous_look, primitive, &look) &&
+        draft_part *part = &file->parts[file->part_count++];
+        *part = (draft_part){.name = flinch_io_copy_name(doc->load, name), .image = look.image};
+        bool packed = extension(primitive, GLTF_DRACO) && !has_plain_copy(doc, primitive);
+#ifdef FLINCH_HAS_DRACO
+        if (packed && !flinch_gltf_unpack_draco(doc, primitive, look.uv_set, part))
+            return false;
+#else
+        if (packed)
+            return REFUSE(doc->load, FLINCH_UNSUPPORTED,
+                          "it is compressed with Draco, and this Flinch was built without it");
+#endif
+        if ((packed || !share_vertices(doc->load, previous, &previous_look, primitive, &look)) &&
             !read_vertices(doc, node, primitive, &look))
             return false;
-        draft_part *part = &file->parts[file->part_count++];
-        *part = (draft_part){.name = flinch_io_copy_name(doc->load, name),
-                             .vertices = file->vertices_count - 1,
-                             .image = look.image};
+        part->vertices = file->vertices_count - 1;
         memcpy(part->color, look.color, sizeof look.color);
         if (!read_triangles(doc, primitive, mode, part))
             return false;
@@ -152,7 +171,7 @@ static bool read_mesh(gltf *doc, int32_t node, const json *mesh) {
 static const json **find_shown_meshes(gltf *doc) {
     const draft *file = doc->file;
     int32_t index = index_of(doc, member(doc->root, "scene"), "scenes");
-    const json *roots = member(item_at(doc, "scenes", max_i(index, 0)), "nodes");
+    const json *scene = item_at(doc, "scenes", max_i(index, 0)), *roots = member(scene, "nodes");
     const json **meshes = TAKE(doc->load, const json *, file->node_count);
     bool *shown = TAKE(doc->load, bool, file->node_count);
     if (!meshes || !shown)
@@ -164,7 +183,7 @@ static const json **find_shown_meshes(gltf *doc) {
     }
     for (int32_t i = 0; i < file->node_count; i++) {
         int32_t node = file->order[i], parent = file->nodes[node].parent;
-        shown[node] |= parent == FLINCH_NONE ? !roots : shown[parent];
+        shown[node] |= parent == FLINCH_NONE ? !scene : shown[parent];
         meshes[node] = shown[node] ? item_for(doc, item_at(doc, "nodes", node), "mesh", "meshes") : NULL;
     }
     return meshes;

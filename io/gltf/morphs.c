@@ -13,10 +13,20 @@ static void list_node_morphs(gltf *doc, int32_t node, const json *mesh) {
     }
 }
 
+/* A primitive may have none, beside others that have some. */
+static int32_t count_targets(gltf *doc, const json *mesh) {
+    int32_t count = 0, primitives = length_of(mesh, "primitives");
+    if (!flinch_io_spend(doc->load, (uint64_t)primitives * sizeof(json)))
+        return 0;
+    for (int32_t i = 0; i < primitives; i++)
+        count = max_i(count, length_of(list_item(member(mesh, "primitives"), (size_t)i), "targets"));
+    return count;
+}
+
 bool flinch_gltf_list_morphs(gltf *doc, const json *const *meshes) {
     draft *file = doc->file;
     for (int32_t i = 0; i < file->node_count; i++) {
-        int32_t count = length_of(list_item(member(meshes[i], "primitives"), 0), "targets");
+        int32_t count = count_targets(doc, meshes[i]);
         if (count > FLINCH_MAX_FILE_MORPHS - file->morph_count)
             return REFUSE(doc->load, FLINCH_OVER_LIMIT, "it has over %d morph targets, the limit",
                           FLINCH_MAX_FILE_MORPHS);

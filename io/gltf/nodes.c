@@ -1,5 +1,10 @@
-/* Nodes, skins and VRM's humanoid bones. */
+/* Nodes, skins and VRM's humanoid bones and constraints. */
 #include "gltf/gltf.h"
+#include "mend/mend.h"
+
+#define VRM_CONSTRAINT "VRMC_node_constraint"
+/* Of a joint's distance from the origin. */
+#define SAME_PIVOT 0.02f
 
 static const char *const vrm_bones[FLINCH_ROLE_COUNT] = {
     "hips",         "spine",    "chest",         "neck",          "head",      "leftUpperArm",
@@ -75,6 +80,46 @@ static void read_roles(gltf *doc) {
     }
 }
 
+/* The node that a constraint turns it with wholly: a rotation's source, or the bone that ends at an aim's. */
+static int32_t find_copied(gltf *doc, const json *constraint) {
+    const json *aim = member(constraint, "aim"), *kind = aim ? aim : member(constraint, "rotation");
+    int32_t source = index_of(doc, member(kind, "source"), "nodes");
+    if (source == FLINCH_NONE ||
+        (member(kind, "weight") && flinch_json_number(member(kind, "weight")) < 0.99))
+        return FLINCH_NONE;
+    return aim ? doc->file->nodes[source].parent : source;
+}
+
+static bool is_required(const gltf *doc, const char *name) {
+    for (int32_t i = 0; i < length_of(doc->root, "extensionsRequired"); i++)
+        if (as_text(item_at(doc, "extensionsRequired", i)) &&
+            strcmp(as_text(item_at(doc, "extensionsRequired", i)), name) == 0)
+            return true;
+    return false;
+}
+
+/* A constraint is kept if hanging one node from another does its work, as it does when they share a pivot. */
+static bool read_constraints(gltf *doc) {
+    draft *file = doc->file;
+    const mat3x4 *worlds = NULL;
+    for (int32_t i = 0; i < file->node_count && !failed(doc->load); i++) {
+        const json *constraint = member(extension(item_at(doc, "nodes", i), VRM_CONSTRAINT), "constraint");
+        if (!constraint || (!worlds && !(worlds = flinch_io_node_matrices(doc->load, file))))
+            continue;
+        int32_t copied = find_copied(doc, constraint);
+        vec3 at = mat_origin(&worlds[i]);
+        if (copied != FLINCH_NONE &&
+            v3_distance(at, mat_origin(&worlds[copied])) <= SAME_PIVOT * v3_length(at))
+            file->nodes[i].copied = copied + 1;
+        else if (!doc->clips_only && is_required(doc, VRM_CONSTRAINT))
+            return REFUSE(
+                doc->load, FLINCH_UNSUPPORTED,
+                "it requires %s, and \"%.100s\" has a roll, partial or distant one, which is not supported",
+                VRM_CONSTRAINT, file->nodes[i].name);
+    }
+    return !failed(doc->load);
+}
+
 bool flinch_gltf_read_nodes(gltf *doc) {
     draft *file = doc->file;
     file->node_count = length_of(doc->root, "nodes");
@@ -95,5 +140,6 @@ bool flinch_gltf_read_nodes(gltf *doc) {
     for (int32_t i = 0; i < file->skin_count && !failed(doc->load); i++)
         read_skin(doc, i, &file->skins[i]);
     read_roles(doc);
-    return !failed(doc->load) && flinch_io_order_nodes(doc->load, file);
+    return !failed(doc->load) && flinch_io_order_nodes(doc->load, file) && read_constraints(doc) &&
+           flinch_gltf_read_springs(doc);
 }

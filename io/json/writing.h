@@ -3,6 +3,8 @@
 #ifndef FLINCH_JSON_WRITING_H
 #define FLINCH_JSON_WRITING_H
 
+#include "decimal.h"
+
 #include <float.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -11,17 +13,6 @@
 #include <string.h>
 
 #define PRETTY_LINE 80
-
-/* The shortest decimal that gives `value` back when it is multiplied by `unit`. */
-static inline double shortest_for_float(float value, double unit) {
-    for (int digits = 1; digits <= FLT_DECIMAL_DIG; digits++) {
-        char text[32];
-        (void)snprintf(text, sizeof text, "%.*g", digits, value / unit);
-        if ((float)(strtod(text, NULL) * unit) == value)
-            return strtod(text, NULL);
-    }
-    return value / unit;
-}
 
 static inline bool pretty_scalar(FILE *stream, const json_t *value) {
     int digits = DBL_DIG;

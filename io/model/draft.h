@@ -3,7 +3,7 @@
 #ifndef FLINCH_IO_DRAFT_H
 #define FLINCH_IO_DRAFT_H
 
-#include "flinch/profile.h"
+#include "flinch/rig.h"
 #include "model/loader.h"
 
 typedef struct draft_node {
@@ -12,6 +12,7 @@ typedef struct draft_node {
     flinch_transform local;
     int32_t joint; /* in the model's skeleton, or FLINCH_NONE; a builder sets it */
     int32_t first_morph, morph_count;
+    int32_t copied; /* the node, plus one, that a constraint makes it turn as one with */
 } draft_node;
 
 typedef struct draft_skin {
@@ -65,6 +66,8 @@ typedef struct draft {
     int32_t morph_count, morph_track_count;
     flinch_morph *morphs; /* names and weights only */
     flinch_morph_track *morph_tracks;
+    int32_t spring_count;
+    flinch_spring_def *springs; /* each `joint` is a node */
     bool has_roles;
     int32_t role_nodes[FLINCH_ROLE_COUNT];
 } draft;
@@ -73,24 +76,41 @@ typedef struct draft {
 typedef struct owned_model {
     flinch_model model;
     arena memory;
+    flinch_model *cooked; /* owns the skeleton, the mesh and the first clips; or NULL */
+    bool placed;          /* it was stood on the origin, unasked */
 } owned_model;
 
 /* With `clips_only`, a reader may leave out the meshes. */
+bool flinch_io_read_draft(loader *load, bytes content, bool clips_only, draft *file);
 bool flinch_io_read_gltf(loader *load, bytes content, bool clips_only, draft *file);
 bool flinch_io_read_fbx(loader *load, bytes content, bool clips_only, draft *file);
+bool flinch_io_read_bvh(loader *load, bytes content, draft *file);
 
 /* Sets `order` from the parents, and refuses a cycle. */
 bool flinch_io_order_nodes(loader *load, draft *file);
-/* Hangs the file's top nodes from a new one at `offset`, unless that is zero. */
-bool flinch_io_offset_nodes(loader *load, draft *file, vec3 offset);
+/* Hangs the file's top nodes from a new one at `placement`, unless that is no move. */
+bool flinch_io_place_nodes(loader *load, draft *file, flinch_transform placement);
 /* Numbers and names the nodes that belong in a skeleton. Gives how many, or 0 on failure. */
 int32_t flinch_io_choose_joints(loader *load, draft *file);
 
+/* All of the following, in order. */
+bool flinch_io_build_model(loader *load, draft *file, owned_model *owned);
 bool flinch_io_build_skeleton(loader *load, draft *file, owned_model *owned);
 bool flinch_io_build_mesh(loader *load, const draft *file, owned_model *owned);
+bool flinch_io_build_looks(loader *load, const draft *file, owned_model *owned);
 bool flinch_io_build_morphs(loader *load, const draft *file, owned_model *owned);
 bool flinch_io_build_clips(loader *load, const draft *file, owned_model *owned);
-/* For a file of clips: finds its nodes in the skeleton, and puts its tracks in the skeleton's axes and unit.
+/* Lengthens the model's list by the file's clips, and gives their names. NULL on failure. */
+const char **flinch_io_make_room_for_clips(loader *load, const draft *file, owned_model *owned);
+/* Leaves `anatomy` as it was if the model cannot be rigged. `roles` may be NULL. */
+bool flinch_io_read_anatomy(loader *load, const flinch_model *model, flinch_anatomy *anatomy, int32_t *roles);
+/* Frees all that the model holds, itself too if it lives in its own memory. */
+void flinch_io_free_model(owned_model *owned);
+
+bool flinch_io_add_clip_file(loader *load, draft *file, owned_model *owned);
+/* Whether its tracks would play on the skeleton as they are: the same names, bones and bone axes. */
+bool flinch_io_is_same_rig(loader *load, draft *file, const flinch_skeleton *skeleton);
+/* For such a file: finds its nodes in the skeleton, and puts its tracks in the skeleton's axes and unit.
  */
 bool flinch_io_match_skeleton(loader *load, draft *file, const flinch_skeleton *skeleton);
 
@@ -98,6 +118,24 @@ bool flinch_io_match_skeleton(loader *load, draft *file, const flinch_skeleton *
 const char *flinch_io_copy_name(loader *load, const char *name);
 /* Numbers each name that an earlier one already has. NULLs are passed over. */
 bool flinch_io_make_unique(loader *load, const char **names, int32_t count);
+
+static inline bool is_unmoved(const flinch_transform *placement) {
+    return v3_dot(placement->translation, placement->translation) == 0 && placement->rotation.w == 1;
+}
+
+/* Of a track of translations or scales. */
+static inline vec3 vector_key(const flinch_track *track, int32_t key) {
+    return (
+        (const vec3 *)track->values)[track->interpolation == FLINCH_INTERPOLATION_CUBIC ? 3 * key + 1 : key];
+}
+
+/* How far such a track gets from its first key. */
+static inline float key_spread(const flinch_track *track) {
+    float spread = 0;
+    for (int32_t key = 1; key < track->key_count; key++)
+        spread = max_f(spread, v3_distance(vector_key(track, key), vector_key(track, 0)));
+    return spread;
+}
 
 static inline bool is_near_identity(const mat3x4 *m) {
     for (int row = 0; row < 3; row++)

@@ -67,13 +67,19 @@ bool flinch_io_read_file(loader *load, const flinch_file *file, bytes *content) 
                       : REFUSE(load, FLINCH_BAD_ARGUMENT, "a file needs a path or bytes");
 }
 
-static bool read_confined(loader *load, const char *path, bytes *content) {
-    char folder[PATH_MAX], real[PATH_MAX];
-    if (!realpath(load->def->folder, folder) || !realpath(path, real))
+/* Resolved paths are compared, so that neither dots nor links lead out. */
+static bool read_confined(loader *load, const char *folder, const char *path, bytes *content) {
+    char real_folder[PATH_MAX], real[PATH_MAX];
+    if (!realpath(folder, real_folder))
+        return REFUSE(load, FLINCH_BAD_ARGUMENT, "the asset folder \"%.200s\" cannot be opened", folder);
+    if (!realpath(path, real))
         return cannot_read(load);
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    if (strncmp(real, folder, length) != 0 || real[length] != '/')
-        return DAMAGED(load, "it is outside the folder %s", load->def->folder);
+    size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
+    if (strncmp(real, real_folder, length) != 0 || (real[length] != '/' && real[length] != 0))
+        return DAMAGED(load,
+                       "it is outside the folder \"%.100s\". To allow a wider one, give the command "
+                       "--asset-folder, or set flinch_load_def.folder",
+                       folder);
     return read_path(load, real, content);
 }
 
@@ -82,23 +88,23 @@ static bool read_beside(loader *load, const char *path, bytes *content) {
     if (!base)
         return REFUSE(load, FLINCH_CANNOT_READ, "the model came from memory, with no folder to look in");
     const char *slash = strrchr(base, '/');
-    size_t kept = !load->path ? strlen(base) : slash ? (size_t)(slash - base) + 1 : 0;
-    if (path[0] == '/' || path[0] == '\\')
-        kept = 0;
-    char whole[PATH_MAX];
-    int length = snprintf(whole, sizeof whole, "%.*s%s%s", (int)kept, base, kept ? "/" : "", path);
-    if (length < 0 || length >= (int)sizeof whole)
+    int kept = !load->path ? (int)strlen(base) : slash ? max_i((int)(slash - base), 1) : 0;
+    char own[PATH_MAX], whole[PATH_MAX];
+    int own_length = snprintf(own, sizeof own, "%.*s", kept ? kept : 1, kept ? base : ".");
+    bool absolute = path[0] == '/' || path[0] == '\\';
+    int length = snprintf(whole, sizeof whole, "%s/%s", absolute ? "" : own, path + absolute);
+    if (own_length < 0 || own_length >= PATH_MAX || length < 0 || length >= PATH_MAX)
         return REFUSE(load, FLINCH_CANNOT_READ, "the path is too long");
-    for (char *c = whole + kept; *c; c++) /* as exporters on Windows write them */
+    for (char *c = whole + (absolute ? 0 : own_length); *c; c++) /* as exporters on Windows write them */
         if (*c == '\\')
             *c = '/';
-    return load->def->folder ? read_confined(load, whole, content) : read_path(load, whole, content);
+    return read_confined(load, load->def->folder ? load->def->folder : own, whole, content);
 }
 
 bool flinch_io_read_relative(loader *load, const char *path, bytes *content) {
     if (read_beside(load, path, content))
         return true;
-    error_write(&load->error, load->error.status, "cannot read \"%.200s\": %s", path, load->error.message);
+    error_write(&load->error, load->error.status, "cannot read \"%.150s\": %s", path, load->error.message);
     return false;
 }
 
@@ -120,7 +126,7 @@ static bool decode_base64(loader *load, const char *text, bytes *content) {
     uint32_t bits = 0, bit_count = 0;
     for (; *text && *text != '='; text++) {
         int digit = base64_digit(*text);
-        if (digit < 0 && strchr(" \r\n", *text))
+        if (digit < 0 && *text == ' ')
             continue;
         if (digit < 0)
             return DAMAGED(load, "a data uri is not base64");
@@ -150,21 +156,46 @@ static bool decode_percents(loader *load, const char *text, bytes *content) {
     return true;
 }
 
-bool flinch_io_read_uri(loader *load, const char *uri, bytes *content) {
-    if (failed(load))
+/* Without tabs and line ends, and without blanks at either end, as glTF recommends. */
+static const char *tidy_uri(loader *load, const char *uri) {
+    char *tidy = TAKE_UNSET(load, char, strlen(uri) + 1);
+    if (!tidy)
+        return NULL;
+    size_t length = 0;
+    for (; *uri; uri++)
+        if ((uint8_t)*uri > ' ' || (length > 0 && !strchr("\t\r\n", *uri)))
+            tidy[length++] = *uri;
+    while (length > 0 && (uint8_t)tidy[length - 1] <= ' ')
+        length--;
+    tidy[length] = 0;
+    return tidy;
+}
+
+static bool read_data_uri(loader *load, const char *uri, bytes *content) {
+    const char *comma = strchr(uri, ',');
+    if (!comma)
+        return DAMAGED(load, "a data uri has no comma");
+    bool base64 = comma - uri >= 12 && strncasecmp(comma - 7, ";base64", 7) == 0;
+    bytes text = {(const uint8_t *)comma + 1, strlen(comma + 1)};
+    if (strchr(comma, '%') && !decode_percents(load, comma + 1, &text))
         return false;
-    if (strncasecmp(uri, "data:", 5) == 0) {
-        const char *comma = strchr(uri, ',');
-        if (!comma)
-            return DAMAGED(load, "a data uri has no comma");
-        return comma - uri >= 12 && strncasecmp(comma - 7, ";base64", 7) == 0
-                   ? decode_base64(load, comma + 1, content)
-                   : decode_percents(load, comma + 1, content);
-    }
+    *content = text;
+    return !base64 || decode_base64(load, (const char *)text.data, content);
+}
+
+bool flinch_io_read_uri(loader *load, const char *uri, bytes *content) {
+    uri = tidy_uri(load, uri);
+    if (!uri)
+        return false;
+    if (strncasecmp(uri, "data:", 5) == 0)
+        return read_data_uri(load, uri, content);
     size_t scheme = strcspn(uri, ":/\\");
     if ((uri[scheme] == ':' && scheme > 1) || strncmp(uri, "//", 2) == 0)
         return REFUSE(load, FLINCH_UNSUPPORTED, "the uri \"%.200s\" is neither data nor a local path", uri);
     bytes path;
-    return decode_percents(load, uri, &path) &&
-           flinch_io_read_relative(load, (const char *)path.data, content);
+    if (!decode_percents(load, uri, &path))
+        return false;
+    if (strlen((const char *)path.data) < path.size)
+        return DAMAGED(load, "the uri \"%.200s\" has a zero byte in it", uri);
+    return flinch_io_read_relative(load, (const char *)path.data, content);
 }

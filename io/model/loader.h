@@ -53,6 +53,13 @@ static inline void forgive_missing_file(loader *load) {
         load->error.status = FLINCH_OK;
 }
 
+static inline const char *last_name(const char *path) {
+    for (const char *c = path; *c; c++)
+        if (*c == '/' || *c == '\\')
+            path = c + 1;
+    return path;
+}
+
 static inline bool starts_with(bytes content, const char *text) {
     return content.size >= strlen(text) && memcmp(content.data, text, strlen(text)) == 0;
 }

@@ -37,6 +37,18 @@ static uint16_t add_bone(merger *merge, int32_t joint, const mat3x4 *inverse_bin
     return (uint16_t)(merge->bone_count - 1);
 }
 
+/* A part that is hidden by a scale of next to nothing would be rounded to a point, and stay one when a clip
+ * shows it. */
+static bool is_hidden(const mat3x4 *to_model) {
+    float least = INFINITY, most = 0;
+    for (int column = 0; column < 4; column++) {
+        float length = v3_length(mat_column(to_model, column));
+        least = column < 3 ? min_f(least, length) : least;
+        most = max_f(most, length);
+    }
+    return least < 1e-5f * most;
+}
+
 static binding bind_skin(merger *merge, const draft_skin *skin) {
     const draft_node *nodes = merge->file->nodes;
     int32_t top = 0;
@@ -46,7 +58,7 @@ static binding bind_skin(merger *merge, const draft_skin *skin) {
     binding bound = {mat_mul(&merge->rest[nodes[skin->nodes[top]].joint], &skin->inverse_binds[top]),
                      TAKE(merge->load, uint16_t, skin->count)};
     mat3x4 back = mat_inverse(&bound.to_model), round_trip = mat_mul(&bound.to_model, &back);
-    if (is_near_identity(&bound.to_model) || !is_near_identity(&round_trip))
+    if (is_near_identity(&bound.to_model) || !is_near_identity(&round_trip) || is_hidden(&bound.to_model))
         bound.to_model = back = mat_identity();
     for (int32_t i = 0; bound.bones && i < skin->count; i++) {
         mat3x4 inverse_bind = mat_mul(&skin->inverse_binds[i], &back);
@@ -224,6 +236,10 @@ bool flinch_io_build_mesh(loader *load, const draft *file, owned_model *owned) {
         from->first = merge.all.count;
         merge.all.count += from->count;
     }
-    return create_mesh(&merge, &owned->model) && keep_looks(load, file, owned) &&
-           flinch_io_build_morphs(load, file, owned);
+    return create_mesh(&merge, &owned->model);
+}
+
+bool flinch_io_build_looks(loader *load, const draft *file, owned_model *owned) {
+    return file->part_count == 0 ||
+           (keep_looks(load, file, owned) && flinch_io_build_morphs(load, file, owned));
 }

@@ -34,10 +34,10 @@ bool flinch_io_order_nodes(loader *load, draft *file) {
     return ordered == count || DAMAGED(load, "its nodes form a cycle: one is its own ancestor");
 }
 
-bool flinch_io_offset_nodes(loader *load, draft *file, vec3 offset) {
-    if (!v3_finite(offset))
+bool flinch_io_place_nodes(loader *load, draft *file, flinch_transform placement) {
+    if (!v3_finite(placement.translation))
         return REFUSE(load, FLINCH_NOT_FINITE, "the offset is not finite");
-    if (v3_dot(offset, offset) == 0 || file->node_count == 0)
+    if (is_unmoved(&placement) || file->node_count == 0)
         return true;
     int32_t top = file->node_count;
     draft_node *nodes = TAKE(load, draft_node, top + 1);
@@ -47,8 +47,7 @@ bool flinch_io_offset_nodes(loader *load, draft *file, vec3 offset) {
         nodes[i] = file->nodes[i];
         nodes[i].parent = nodes[i].parent == FLINCH_NONE ? top : nodes[i].parent;
     }
-    nodes[top] = (draft_node){.name = "offset", .parent = FLINCH_NONE, .local = transform_identity()};
-    nodes[top].local.translation = offset;
+    nodes[top] = (draft_node){.name = "offset", .parent = FLINCH_NONE, .local = placement};
     file->nodes = nodes;
     file->node_count++;
     return flinch_io_order_nodes(load, file);
@@ -117,6 +116,24 @@ static bool keep_roles(loader *load, const draft *file, owned_model *owned) {
     return true;
 }
 
+static bool keep_springs(loader *load, const draft *file, owned_model *owned) {
+    if (!file->spring_count)
+        return true;
+    flinch_spring_def *springs =
+        ARENA_COPY(&owned->memory, flinch_spring_def, file->springs, file->spring_count);
+    if (!springs)
+        return out_of_memory(load);
+    int32_t count = 0;
+    for (int32_t i = 0; i < file->spring_count; i++) {
+        springs[count] = file->springs[i];
+        springs[count].joint = file->nodes[file->springs[i].joint].joint;
+        count += springs[count].joint != FLINCH_NONE;
+    }
+    owned->model.springs = springs;
+    owned->model.spring_count = count;
+    return true;
+}
+
 int32_t flinch_io_choose_joints(loader *load, draft *file) {
     const claim *claims = choose_nodes(load, file);
     if (!claims)
@@ -156,5 +173,5 @@ bool flinch_io_build_skeleton(loader *load, draft *file, owned_model *owned) {
     if (flinch_skeleton_create(&def, &skeleton, &load->error) != FLINCH_OK)
         return false;
     owned->model.skeleton = skeleton;
-    return keep_roles(load, file, owned);
+    return keep_roles(load, file, owned) && keep_springs(load, file, owned);
 }

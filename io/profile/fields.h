@@ -8,7 +8,7 @@
 #include "flinch/montage.h"
 #include "flinch/profile_file.h"
 
-#define MAX_FIELDS 32
+#define MAX_FIELDS 48
 #define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 
 typedef enum field_kind {
@@ -32,7 +32,10 @@ typedef enum field_kind {
 typedef union any_item {
     flinch_profile profile;
     flinch_role_def role;
+    flinch_joint_pair pair;
+    flinch_clip_file_def clip_file;
     flinch_body_def body;
+    flinch_limb_def limb;
     flinch_region_def region;
     flinch_slot_def slot;
     flinch_mask_def mask;
@@ -41,6 +44,8 @@ typedef union any_item {
     flinch_section_def section;
     flinch_notify_def notify;
     flinch_curve_def curve;
+    flinch_warp_def warp;
+    flinch_clip_settings clip;
     flinch_reaction_def reaction;
 } any_item;
 

@@ -13,6 +13,8 @@ struct BackEnd {
 
     virtual ~BackEnd() = default;
     flinch_status reserve(int32_t slot_count);
+    flinch_status grow(int32_t slot_count);
+    void clear(int32_t slot);
     flinch_status build(int32_t slot, const flinch_physics_body *bodies, int32_t count);
     /* The table of functions, which takes over this object. */
     flinch_physics functions();

@@ -3,14 +3,13 @@
 
 #include "back_end.hpp"
 #include "base/error.h"
-#include "common/boxes.h"
-#include "common/saved.h"
+#include "base/ticks.h"
+#include "objects.hpp"
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
-#include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Body/BodyActivationListener.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -21,26 +20,27 @@ namespace {
 
 using namespace JPH;
 
-constexpr ObjectLayer scenery_layer = 0, ragdoll_layer = 1;
 constexpr uint64_t state_kind = 0x746c6f6a;
 
 struct Layers final : BroadPhaseLayerInterface, ObjectVsBroadPhaseLayerFilter, ObjectLayerPairFilter {
     uint GetNumBroadPhaseLayers() const override {
-        return 2;
+        return 3;
     }
     BroadPhaseLayer GetBroadPhaseLayer(ObjectLayer layer) const override {
         return BroadPhaseLayer(BroadPhaseLayer::Type(layer));
     }
 #if defined(JPH_EXTERNAL_PROFILE) || defined(JPH_PROFILE_ENABLED)
     const char *GetBroadPhaseLayerName(BroadPhaseLayer layer) const override {
-        return layer.GetValue() == ragdoll_layer ? "ragdolls" : "scenery";
+        return layer.GetValue() == scenery_layer ? "scenery"
+               : layer.GetValue() == prop_layer  ? "props"
+                                                 : "ragdolls";
     }
 #endif
     bool ShouldCollide(ObjectLayer a, BroadPhaseLayer b) const override {
         return ShouldCollide(a, ObjectLayer(b.GetValue()));
     }
     bool ShouldCollide(ObjectLayer a, ObjectLayer b) const override {
-        return a == ragdoll_layer || b == ragdoll_layer;
+        return a != scenery_layer || b != scenery_layer;
     }
 };
 
@@ -67,27 +67,30 @@ struct Stream final : StateRecorder {
     saved_reader reader = {};
 };
 
-/* Body ids: the boxes, then the ground, then the ragdolls. */
-class Engine final : public BackEnd {
+/* Body ids: the objects, then the ground, then the ragdolls. */
+class Engine final : public BackEnd, BodyActivationListener {
 public:
     explicit Engine(const flinch_engine_def &def);
     ~Engine() override {
+        system.SetBodyActivationListener(nullptr);
         slots.clear();
     }
 
     flinch_status step(float seconds);
-    flinch_status add_box(const flinch_box *box, uint32_t *id);
-    flinch_status remove_box(uint32_t id);
+    void shift(dvec3 by);
     size_t save(void *state, size_t capacity);
     flinch_status restore(const void *state, size_t size);
 
+    Objects objects;
+
 private:
-    void add_scenery(uint32_t id, BodyCreationSettings &settings);
+    void OnBodyActivated(const BodyID &id, uint64 /*user_data*/) override {
+        if (id.GetIndex() >= first_id)
+            slots[(id.GetIndex() - first_id) / FLINCH_MAX_BODIES]->stir();
+    }
+    void OnBodyDeactivated(const BodyID & /*id*/, uint64 /*user_data*/) override {}
     void add_ground(const flinch_engine_def &def);
-    void make_box(int32_t at);
-    void destroy_box(int32_t at);
     int32_t size_inside(size_t slot) const;
-    void restore_boxes(Stream &stream, int32_t count);
 
     Layers layers;
     PhysicsSystem system;
@@ -95,15 +98,12 @@ private:
     const uint max_contacts;
     TempAllocatorImplWithMallocFallback scratch; // the plain one aborts when full
     JobSystemSingleThreaded jobs{cMaxPhysicsJobs};
-    Array<box_entry> boxes;
-    int32_t boxes_used = 0;
-    const float friction;
 };
 
 Engine::Engine(const flinch_engine_def &def)
-    : max_contacts(uint(def.max_contacts ? max_i(def.max_contacts, least_contacts) : 4 * def.max_bodies)),
-      scratch((1u << 20) + 1024 * max_contacts + 256 * uint(def.max_bodies)),
-      boxes(size_t(def.max_boxes), box_entry{}), friction(def.friction) {
+    : objects(host, def),
+      max_contacts(uint(def.max_contacts ? max_i(def.max_contacts, least_contacts) : 4 * def.max_bodies)),
+      scratch((1u << 20) + 1024 * max_contacts + 256 * uint(def.max_bodies)) {
     max_slots = min_i(def.max_bodies, max_slots);
     bodies_left = def.max_bodies;
     first_id = uint32_t(def.max_boxes) + 1;
@@ -113,23 +113,17 @@ Engine::Engine(const flinch_engine_def &def)
     host.owned = true;
     system.Init(first_id + uint(max_slots) * FLINCH_MAX_BODIES, 1, 4 * max_contacts, max_contacts, layers,
                 layers, layers);
+    system.SetBodyActivationListener(this);
     system.SetGravity(to_jolt(def.gravity));
     PhysicsSettings settings;
     settings.mPenetrationSlop = 0.002f; // Jolt's 2 cm is a small character's whole arm
     // Which bodies may use this cache is not in Jolt's saved state.
     settings.mUseBodyPairContactCache = false;
+    settings.mLinearCastThreshold = 1;        // Jolt's own would cast a hand at walking pace
     settings.mUseLargeIslandSplitter = false; // of use only with threads
     system.SetPhysicsSettings(settings);
     if (def.ground)
         add_ground(def);
-}
-
-void Engine::add_scenery(uint32_t id, BodyCreationSettings &settings) {
-    settings.mFriction = friction;
-    settings.mAllowSleeping = false; // a slow lift would stop
-    settings.mMaxLinearVelocity = max_f(settings.mMaxLinearVelocity, 2 * settings.mLinearVelocity.Length());
-    host.bodies().CreateBodyWithID(BodyID(id), settings);
-    host.bodies().AddBody(BodyID(id), EActivation::Activate);
 }
 
 void Engine::add_ground(const flinch_engine_def &def) {
@@ -139,44 +133,35 @@ void Engine::add_ground(const flinch_engine_def &def) {
                    (def.origin.z - def.ground_point.z) * normal.z;
     BodyCreationSettings settings(new PlaneShape(Plane(to_jolt(normal), float(below)), nullptr, 1e6f),
                                   RVec3::sZero(), Quat::sIdentity(), EMotionType::Static, scenery_layer);
-    add_scenery(first_id - 1, settings);
+    objects.add_body(first_id - 1, settings);
 }
 
-void Engine::make_box(int32_t at) {
-    const box_entry &box = boxes[at];
-    BodyCreationSettings settings(
-        new BoxShape(to_jolt(box.half_size), 0), host.to_system(box.center), to_jolt(box.rotation),
-        box_moves(&box) ? EMotionType::Kinematic : EMotionType::Static, scenery_layer);
-    settings.mLinearVelocity = to_jolt(box.velocity);
-    add_scenery(uint32_t(at), settings);
-}
-
-void Engine::destroy_box(int32_t at) {
-    BodyID id{uint32_t(at)};
-    AABox bounds = host.locks().TryGetBody(id)->GetWorldSpaceBounds();
-    host.bodies().RemoveBody(id);
-    host.bodies().DestroyBody(id);
-    host.wake_around(bounds);
-}
-
-flinch_status Engine::add_box(const flinch_box *box, uint32_t *id) {
-    TRY(boxes_add(boxes.data(), &boxes_used, int32_t(boxes.size()), box, id));
-    make_box(box_index(*id));
-    host.wake_around(host.locks().TryGetBody(BodyID(uint32_t(box_index(*id))))->GetWorldSpaceBounds());
-    return FLINCH_OK;
-}
-
-flinch_status Engine::remove_box(uint32_t id) {
-    TRY(boxes_remove(boxes.data(), boxes_used, id));
-    destroy_box(box_index(id));
-    return FLINCH_OK;
+void Engine::shift(dvec3 by) {
+    RVec3 travel(Real(by.x), Real(by.y), Real(by.z));
+    objects.shift(by);
+    // Only along its normal, since Jolt's plane has edges.
+    if (const Body *ground = host.locks().TryGetBody(BodyID(first_id - 1))) {
+        Vec3 normal = static_cast<const PlaneShape *>(ground->GetShape())->GetPlane().GetNormal();
+        host.bodies().SetPosition(ground->GetID(), ground->GetPosition() + normal * normal.Dot(Vec3(travel)),
+                                  EActivation::DontActivate);
+    }
 }
 
 flinch_status Engine::step(float seconds) {
-    if (!(seconds >= 0 && seconds <= FLT_MAX))
+    if (!tick_is_valid(seconds))
         return FLINCH_BAD_ARGUMENT;
-    bool fitted = system.Update(seconds, 1, &scratch, &jobs) == EPhysicsUpdateError::None;
-    return fitted ? FLINCH_OK : FLINCH_PHYSICS_FULL;
+    flinch_status status = FLINCH_OK;
+    int32_t steps = steps_in(seconds);
+    seconds /= float(steps);
+    for (int32_t i = 0; i < steps; i++) {
+        if (system.Update(seconds, 1, &scratch, &jobs) != EPhysicsUpdateError::None)
+            status = FLINCH_PHYSICS_FULL;
+        for (const auto &ragdoll : slots)
+            if (ragdoll)
+                ragdoll->undo_tunnelling(seconds);
+    }
+    host.additions = 0;
+    return status;
 }
 
 int32_t Engine::size_inside(size_t slot) const {
@@ -188,11 +173,13 @@ size_t Engine::save(void *state, size_t capacity) {
     Stream stream;
     stream.writer = {static_cast<unsigned char *>(state), capacity, 0};
     stream.Write(first_id);
-    stream.Write(uint32_t(slots.size()));
-    for (size_t slot = 0; slot < slots.size(); slot++)
+    size_t slot_count = slots.size(); // without the idle ones at the end, which may have been added since
+    while (slot_count && !size_inside(slot_count - 1))
+        slot_count--;
+    stream.Write(uint32_t(slot_count));
+    for (size_t slot = 0; slot < slot_count; slot++)
         stream.Write(size_inside(slot));
-    stream.Write(boxes_used);
-    stream.WriteBytes(boxes.data(), size_t(boxes_used) * sizeof(box_entry));
+    objects.save(&stream.writer);
     for (size_t slot = 0; slot < slots.size(); slot++)
         if (size_inside(slot))
             slots[slot]->save(stream);
@@ -201,39 +188,28 @@ size_t Engine::save(void *state, size_t capacity) {
     return saved_finish(&stream.writer, state_kind);
 }
 
-void Engine::restore_boxes(Stream &stream, int32_t count) {
-    for (int32_t at = 0; at < max_i(count, boxes_used); at++) {
-        box_entry saved = at < count ? stream.next<box_entry>() : box_entry{};
-        if (saved_checksum(reinterpret_cast<const unsigned char *>(&saved), sizeof saved, 0) ==
-            saved_checksum(reinterpret_cast<const unsigned char *>(&boxes[at]), sizeof saved, 0))
-            continue;
-        if (boxes[at].present)
-            destroy_box(at);
-        boxes[at] = saved;
-        if (saved.present)
-            make_box(at);
-    }
-    boxes_used = count;
-}
-
 flinch_status Engine::restore(const void *state, size_t size) {
     Stream stream;
     stream.reader = saved_open(state, size, state_kind);
-    if (stream.next<uint32_t>() != first_id || stream.next<uint32_t>() != slots.size())
+    bool same_ids = stream.next<uint32_t>() == first_id;
+    size_t slot_count = stream.next<uint32_t>();
+    if (!same_ids || slot_count > slots.size())
         return FLINCH_BAD_SNAPSHOT;
     Stream sizes;
     sizes.reader = stream.reader;
-    for (const auto &ragdoll : slots) {
+    for (size_t slot = 0; slot < slot_count; slot++) {
         auto count = stream.next<int32_t>();
-        if (count && (!ragdoll || ragdoll->size() != count))
+        if (count && (!slots[slot] || slots[slot]->size() != count))
             return FLINCH_BAD_SNAPSHOT;
     }
-    restore_boxes(stream, stream.next<int32_t>());
-    for (const auto &ragdoll : slots) {
-        if (sizes.next<int32_t>())
-            ragdoll->restore(stream);
-        else if (ragdoll)
-            ragdoll->leave();
+    if (!objects.can_restore(stream.reader))
+        return FLINCH_STALE_ID;
+    objects.restore(&stream.reader);
+    for (size_t slot = 0; slot < slots.size(); slot++) {
+        if (slot < slot_count && sizes.next<int32_t>())
+            slots[slot]->restore(stream);
+        else if (slots[slot])
+            slots[slot]->leave();
     }
     return system.RestoreState(stream) ? FLINCH_OK : FLINCH_BAD_SNAPSHOT;
 }
@@ -241,6 +217,11 @@ flinch_status Engine::restore(const void *state, size_t size) {
 template <auto method, class... Values>
 auto on_engine(void *context, Values... values) {
     return (static_cast<Engine *>(static_cast<BackEnd *>(context))->*method)(values...);
+}
+
+template <auto method, class... Values>
+auto on_objects(void *context, Values... values) {
+    return (static_cast<Engine *>(static_cast<BackEnd *>(context))->objects.*method)(values...);
 }
 
 /* Fills in only what the game has left empty. */
@@ -264,6 +245,8 @@ flinch_status flinch_jolt_create(const flinch_engine_def *def, flinch_physics *p
     using namespace flinch_jolt;
     if (!physics)
         return FAIL(error, FLINCH_BAD_ARGUMENT, "physics is NULL");
+    const flinch_engine_def defaults = flinch_default_engine_def();
+    def = def ? def : &defaults;
     TRY(flinch_engine_def_check(def, error));
     if (!JPH::VerifyJoltVersionID())
         return FAIL(error, FLINCH_UNSUPPORTED,
@@ -273,7 +256,16 @@ flinch_status flinch_jolt_create(const flinch_engine_def *def, flinch_physics *p
     physics->step = on_engine<&Engine::step>;
     physics->save = on_engine<&Engine::save>;
     physics->restore = on_engine<&Engine::restore>;
-    physics->add_box = on_engine<&Engine::add_box>;
-    physics->remove_box = on_engine<&Engine::remove_box>;
+    physics->shift = on_engine<&Engine::shift>;
+    physics->add_box = on_objects<&Objects::add_box>;
+    physics->remove_box = on_objects<&Objects::remove>;
+    physics->next_mover = on_objects<&Objects::next_mover>;
+    physics->sweep_mover = on_objects<&Objects::sweep_mover>;
+    physics->push = on_objects<&Objects::push>;
+    physics->add_shape = on_objects<&Objects::add_shape>;
+    physics->remove_shape = on_objects<&Objects::remove_shape>;
+    physics->add_object = on_objects<&Objects::add>;
+    physics->read_object = on_objects<&Objects::read>;
+    physics->write_object = on_objects<&Objects::write>;
     return FLINCH_OK;
 }

@@ -1,9 +1,9 @@
-/* The rows of common/joint.h as a Jolt constraint. Jolt's own joints act on a limit only once it is passed,
+/* The rows of base/joint.h as a Jolt constraint. Jolt's own joints act on a limit only once it is passed,
  * and snap a pose that starts outside; this one stops at the limit, and eases in. */
 #ifndef FLINCH_JOLT_JOINT_HPP
 #define FLINCH_JOLT_JOINT_HPP
 
-#include "common/joint.h"
+#include "base/joint.h"
 #include "host.hpp"
 
 #include <Jolt/Physics/Constraints/ConstraintPart/PointConstraintPart.h>

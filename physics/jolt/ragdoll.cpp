@@ -1,5 +1,7 @@
 #include "ragdoll.hpp"
 
+#include "base/ticks.h"
+
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/EmptyShape.h>
@@ -11,10 +13,6 @@ using namespace JPH;
 
 namespace {
 
-constexpr float max_speed = 1e5f;
-constexpr float max_spin = 180; // near half a turn in a tick, past which a solver cannot tell the direction
-constexpr float usual_tick = 1.0f / 60;
-
 Shape *shape_of(const capsule &form) {
     if (form.half_length < 1e-3f * form.radius)
         return new SphereShape(form.radius);
@@ -24,11 +22,13 @@ Shape *shape_of(const capsule &form) {
 } // namespace
 
 bool Ragdoll::Filter::CanCollide(const CollisionGroup &own, const CollisionGroup &other) const {
+    if (other.GetGroupFilter() == this)
+        return !(ignores[own.GetSubGroupID()] >> other.GetSubGroupID() & 1);
     if (kinematic >> own.GetSubGroupID() & 1)
         return false;
-    if (other.GetGroupFilter() == this)
-        return !((ignores[own.GetSubGroupID()] | kinematic) >> other.GetSubGroupID() & 1);
-    return other.GetGroupID() == FLINCH_JOLT_GROUP_ID || !host.in_group(other, group);
+    if (other.GetGroupID() != FLINCH_JOLT_GROUP_ID)
+        return !host.in_group(other, group);
+    return !(static_cast<const Filter *>(other.GetGroupFilter())->kinematic >> other.GetSubGroupID() & 1);
 }
 
 Ragdoll::Ragdoll(const Host &home, uint32_t first_id)
@@ -47,8 +47,9 @@ bool Ragdoll::add_part(const flinch_physics_body &def, const capsule &form) {
     settings.mCollisionGroup = CollisionGroup(filter, FLINCH_JOLT_GROUP_ID, ids.size());
     settings.mUserData = host.body_user_data;
     settings.mFriction = def.friction;
-    settings.mMaxLinearVelocity = max_speed;
-    settings.mMaxAngularVelocity = max_spin;
+    settings.mMaxLinearVelocity = MAX_BODY_SPEED;
+    settings.mMaxAngularVelocity = MAX_BODY_SPIN;
+    settings.mMotionQuality = EMotionQuality::LinearCast;
     Body *body = host.owned ? host.bodies().CreateBodyWithID(BodyID(base_id + ids.size()), settings)
                             : host.bodies().CreateBody(settings);
     if (!body)
@@ -56,10 +57,10 @@ bool Ragdoll::add_part(const flinch_physics_body &def, const capsule &form) {
     // Set directly: Jolt takes the inertia of a small character's hand for zero, and replaces it.
     body->GetMotionProperties()->SetInverseMass(1 / def.mass);
     body->GetMotionProperties()->SetInverseInertia(to_jolt(form.inertia).Reciprocal(), Quat::sIdentity());
-    filter->ignores[ids.size()] = def.ignores;
+    filter->ignores[ids.size()] = ignored_bodies(&def);
     ids.push_back(body->GetID());
-    parts.push_back(
-        {to_jolt(form.center), to_jolt(form.rotation), body, settings.GetShape(), nullptr, form.radius});
+    parts.push_back({to_jolt(form.center), to_jolt(form.rotation), body, settings.GetShape(), nullptr,
+                     form.radius, RVec3::sZero()});
     return true;
 }
 
@@ -91,14 +92,16 @@ void Ragdoll::add_to_system() {
     BodyInterface::AddState prepared = host.bodies().AddBodiesPrepare(added.data(), count);
     host.bodies().AddBodiesFinalize(added.data(), count, prepared, EActivation::Activate);
     host.system->AddConstraints(joints.data(), int(joints.size()));
+    host.count_additions(count);
     inside = true;
 }
 
 void Ragdoll::enter(const flinch_body_state *states, uint32_t group) {
     leave();
     filter->group = group;
+    set_casting(true);
     for (int32_t i = 0; i < size(); i++) {
-        set_simulated(i, true);
+        set_simulated(i, true, false);
         parts[i].body->GetMotionProperties()->SetLinearDamping(0);
         parts[i].body->GetMotionProperties()->SetAngularDamping(0);
         if (Joint *joint = parts[i].joint) {
@@ -127,22 +130,50 @@ void Ragdoll::leave() {
     host.wake_around(bounds());
 }
 
-void Ragdoll::set_simulated(int32_t index, bool simulated) {
+void Ragdoll::set_simulated(int32_t index, bool simulated, bool blocks) {
     const Part &part = parts[index];
+    const Shape *shape = simulated || blocks ? part.shape : nothing;
+    if (part.body->GetShape() != shape)
+        host.bodies().SetShape(ids[index], shape, false, EActivation::DontActivate);
     if (simulated == part.body->IsDynamic())
         return;
-    filter->kinematic ^= 1u << index;
+    filter->kinematic ^= uint64_t(1) << index;
     host.bodies().SetMotionType(ids[index], simulated ? EMotionType::Dynamic : EMotionType::Kinematic,
                                 EActivation::DontActivate);
-    host.bodies().SetShape(ids[index], simulated ? part.shape : nothing, false, EActivation::DontActivate);
 }
 
-/* Jolt's own threshold would cast a hand at walking pace. */
-void Ragdoll::cast_if_fast(const Part &part, float seconds) {
-    bool fast = part.body->GetLinearVelocity().LengthSq() * Square(seconds) > Square(part.radius);
-    EMotionQuality quality = fast ? EMotionQuality::LinearCast : EMotionQuality::Discrete;
-    if (quality != part.body->GetMotionProperties()->GetMotionQuality())
-        host.bodies().SetMotionQuality(part.body->GetID(), quality);
+void Ragdoll::set_casting(bool wanted) {
+    for (int32_t i = 0; i < size() && wanted != casting; i++)
+        host.bodies().SetMotionQuality(ids[i],
+                                       wanted ? EMotionQuality::LinearCast : EMotionQuality::Discrete);
+    casting = wanted;
+}
+
+/* Jolt's cast stops one body at a time, and the joints to those that flew on then drag it through the wall. A
+ * full buffer loses contacts, too. */
+void Ragdoll::undo_tunnelling(float seconds) {
+    if (!inside || !awake())
+        return;
+    Path paths[FLINCH_MAX_BODIES];
+    for (int32_t i = 0; i < size(); i++) {
+        paths[i].from = parts[i].last_center;
+        paths[i].to = parts[i].body->GetCenterOfMassPosition();
+    }
+    // Jolt moves a platform before it casts a body, which would be stopped inside a lift that carries it.
+    set_casting(!host.find_crossings(paths, size(), seconds, filter->group));
+    for (int32_t i = 0; i < size(); i++) {
+        Part &part = parts[i];
+        Body &body = *part.body;
+        const Path &path = paths[i];
+        if (!path.met.IsInvalid() && body.IsDynamic()) {
+            vec3 start = from_jolt(Vec3(path.from + path.velocity * seconds - path.point));
+            Vec3 back = to_jolt(capsule_retreat(start, from_jolt(path.normal), part.radius));
+            host.bodies().SetPosition(body.GetID(), path.point + back, EActivation::DontActivate);
+            float closing = min_f((body.GetLinearVelocity() - path.velocity).Dot(path.normal), 0);
+            body.SetLinearVelocityClamped(body.GetLinearVelocity() - path.normal * closing);
+        }
+        part.last_center = body.GetCenterOfMassPosition();
+    }
 }
 
 /* Activating an active body would restart its wait for sleep. */
@@ -153,6 +184,7 @@ void Ragdoll::wake() {
 
 void Ragdoll::control(const flinch_body_control *controls, float seconds) {
     wake();
+    tick = seconds;
     AABox vacated;
     for (int32_t i = 0; i < size(); i++) {
         const flinch_body_control &wanted = controls[i];
@@ -164,14 +196,13 @@ void Ragdoll::control(const flinch_body_control *controls, float seconds) {
                 joint_give_way(&part.joint->state);
                 part.joint->ResetWarmStart();
             }
-            set_simulated(i, wanted.simulated);
         }
+        set_simulated(i, wanted.simulated, wanted.blocks);
         if (part.joint)
             joint_control(&part.joint->shape, &part.joint->state, &wanted);
         if (wanted.simulated) {
             part.body->GetMotionProperties()->SetLinearDamping(wanted.drag);
             part.body->GetMotionProperties()->SetAngularDamping(wanted.spin_drag);
-            cast_if_fast(part, seconds);
         } else if (seconds > 0) {
             Quat rotation = to_jolt(wanted.rotation).Normalized();
             part.body->MoveKinematic(host.to_system(wanted.position) + rotation * part.center,
@@ -184,7 +215,7 @@ void Ragdoll::control(const flinch_body_control *controls, float seconds) {
 
 void Ragdoll::place(const flinch_body_state *states) {
     for (int32_t i = 0; i < size(); i++) {
-        const Part &part = parts[i];
+        Part &part = parts[i];
         Quat rotation = to_jolt(states[i].rotation).Normalized();
         host.bodies().SetPositionAndRotation(ids[i],
                                              host.to_system(states[i].position) + rotation * part.center,
@@ -193,7 +224,7 @@ void Ragdoll::place(const flinch_body_state *states) {
         part.body->SetAngularVelocityClamped(to_jolt(states[i].spin));
         if (part.joint)
             joint_give_way(&part.joint->state);
-        cast_if_fast(part, usual_tick);
+        part.last_center = part.body->GetCenterOfMassPosition();
     }
 }
 
@@ -204,7 +235,9 @@ void Ragdoll::write(const flinch_body_state *states) {
     wake();
 }
 
-void Ragdoll::read(flinch_body_state *states) const {
+void Ragdoll::read(flinch_body_state *states) {
+    if (!host.owned) // the first that is heard of the game's step
+        undo_tunnelling(tick);
     for (int32_t i = 0; i < size(); i++) {
         const Body &body = *parts[i].body;
         Quat rotation = body.GetRotation() * parts[i].rotation.Conjugated();
@@ -217,7 +250,10 @@ void Ragdoll::read(flinch_body_state *states) const {
 }
 
 bool Ragdoll::awake() const {
-    return std::any_of(parts.begin(), parts.end(), [](const Part &part) { return part.body->IsActive(); });
+    bool any = stirred && std::any_of(parts.begin(), parts.end(),
+                                      [](const Part &part) { return part.body->IsActive(); });
+    stirred = any || !host.owned; // the game's system tells us of no waking
+    return any;
 }
 
 void Ragdoll::sleep() {
@@ -227,10 +263,12 @@ void Ragdoll::sleep() {
 
 void Ragdoll::save(StateRecorder &stream) const {
     stream.Write(filter->group);
+    stream.Write(casting);
     for (const Part &part : parts) {
         const MotionProperties &motion = *part.body->GetMotionProperties();
         stream.Write(part.body->IsDynamic());
-        stream.Write(motion.GetMotionQuality());
+        stream.Write(part.body->GetShape() == part.shape);
+        stream.Write(part.last_center);
         stream.Write(motion.GetLinearDamping());
         stream.Write(motion.GetAngularDamping());
         if (part.joint)
@@ -241,17 +279,20 @@ void Ragdoll::save(StateRecorder &stream) const {
 void Ragdoll::restore(StateRecorder &stream) {
     if (!inside)
         add_to_system();
+    stirred = true;
     stream.Read(filter->group);
+    bool was_casting = true;
+    stream.Read(was_casting);
+    set_casting(was_casting);
     for (int32_t i = 0; i < size(); i++) {
-        bool simulated = true;
-        EMotionQuality quality = EMotionQuality::Discrete;
+        bool simulated = true, blocks = false;
         float drag = 0, spin_drag = 0;
         stream.Read(simulated);
-        stream.Read(quality);
+        stream.Read(blocks);
+        stream.Read(parts[i].last_center);
         stream.Read(drag);
         stream.Read(spin_drag);
-        set_simulated(i, simulated);
-        host.bodies().SetMotionQuality(ids[i], quality);
+        set_simulated(i, simulated, blocks);
         parts[i].body->GetMotionProperties()->SetLinearDamping(drag);
         parts[i].body->GetMotionProperties()->SetAngularDamping(spin_drag);
         if (parts[i].joint)

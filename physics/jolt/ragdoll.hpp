@@ -24,8 +24,14 @@ public:
     void leave();
     void control(const flinch_body_control *controls, float seconds);
     void write(const flinch_body_state *states);
-    void read(flinch_body_state *states) const;
+    void read(flinch_body_state *states);
+    /* After a step: puts back each body whose centre has passed into the scenery. */
+    void undo_tunnelling(float seconds);
     bool awake() const;
+    /* One of its bodies has been woken. */
+    void stir() {
+        stirred = true;
+    }
     void sleep();
     /* What PhysicsSystem::SaveState leaves out, and the joints. Only for a ragdoll in the simulation. */
     void save(JPH::StateRecorder &stream) const;
@@ -44,8 +50,9 @@ private:
         bool CanCollide(const JPH::CollisionGroup &own, const JPH::CollisionGroup &other) const override;
 
         const Host &host;
-        uint32_t group = 0, kinematic = 0;
-        uint32_t ignores[FLINCH_MAX_BODIES] = {};
+        uint32_t group = 0;
+        uint64_t kinematic = 0;
+        uint64_t ignores[FLINCH_MAX_BODIES] = {};
     };
 
     /* The Jolt body is the bare capsule; `center` and `rotation` place that in Flinch's frame of the body. */
@@ -56,13 +63,14 @@ private:
         JPH::RefConst<JPH::Shape> shape;
         JPH::Ref<Joint> joint;
         float radius;
+        JPH::RVec3 last_center; // before the step
     };
 
     bool add_part(const flinch_physics_body &def, const capsule &form);
     void add_to_system();
     void place(const flinch_body_state *states);
-    void set_simulated(int32_t index, bool simulated);
-    void cast_if_fast(const Part &part, float seconds);
+    void set_simulated(int32_t index, bool simulated, bool blocks);
+    void set_casting(bool wanted);
     void wake();
     JPH::AABox bounds() const;
 
@@ -70,11 +78,13 @@ private:
     const uint32_t base_id;
     JPH::Ref<Filter> filter;
     JPH::RefConst<JPH::Shape>
-        nothing; // a kinematic body's shape: no filter or query of the game's can meet it
+        nothing; // the shape of a kinematic body that does not block: no query of the game's can meet it
     JPH::Array<Part> parts;
     JPH::StaticArray<JPH::BodyID, FLINCH_MAX_BODIES> ids;
     JPH::StaticArray<JPH::Constraint *, FLINCH_MAX_BODIES> joints;
-    bool inside = false;
+    bool inside = false, casting = true;
+    mutable bool stirred = true; // false only while all of it is known to sleep
+    float tick = 1.0f / 60;      // the last that `control` was told of
 };
 
 } // namespace flinch_jolt

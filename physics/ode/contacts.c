@@ -6,14 +6,8 @@
 #define SLOP 0.001f
 #define MAX_PUSH_OUT 0.6f /* m/s; ODE separates bodies by speed, which they then keep */
 
-typedef struct touch {
-    dvec3 point;
-    vec3 normal; /* toward the first body */
-    float gap;
-} touch;
-
-static void add_contact(engine *self, dBodyID first, dBodyID second, touch at, float friction,
-                        float seconds) {
+void flinch_ode_add_contact(engine *self, dBodyID first, dBodyID second, touch at, float friction,
+                            float seconds) {
     float parting =
         at.gap > 0 ? -at.gap / seconds : clamp_f(0.3f * (-at.gap - SLOP) / seconds, 0, MAX_PUSH_OUT);
     dvec3 origin = self->def.origin;
@@ -26,10 +20,12 @@ static void add_contact(engine *self, dBodyID first, dBodyID second, touch at, f
 }
 
 /* False if the two cannot meet in this tick. */
-static bool parts_near(const part *a, const part *b, touch *at) {
+static bool parts_near(const part *a, const part *b, bool same_ragdoll, touch *at) {
     vec3 apart = dv3_sub(b->now.center, a->now.center);
     float radii = a->form.radius + b->form.radius, reach = a->reach + b->reach;
-    if (!a->now.simulated || !b->now.simulated ||
+    bool blocked =
+        same_ragdoll && ((a->now.simulated && b->now.blocks) || (b->now.simulated && a->now.blocks));
+    if (!(blocked || (a->now.simulated && b->now.simulated)) ||
         v3_length(apart) > a->form.half_length + b->form.half_length + radii + reach)
         return false;
     vec3 ends[] = {v3_scale(a->half_axis, -1), a->half_axis, v3_sub(apart, b->half_axis),
@@ -51,7 +47,7 @@ static bool ragdolls_near(const ragdoll *a, const ragdoll *b) {
     touch at;
     for (int32_t i = 0; i < a->count; i++)
         for (int32_t j = 0; j < b->count; j++)
-            if (parts_near(&a->parts[i], &b->parts[j], &at))
+            if (parts_near(&a->parts[i], &b->parts[j], false, &at))
                 return true;
     return false;
 }
@@ -60,15 +56,17 @@ static void start_moving(engine *self, ragdoll *doll, float seconds) {
     flinch_ode_wake(doll);
     flinch_ode_bound(self, doll, seconds);
     self->moving[self->moving_count++] = doll;
+    if (doll->now.still_seconds == 0)
+        flinch_ode_wake_props(self, doll->low, doll->high);
 }
 
-/* Lists the ragdolls that are awake, and wakes all that they or a moving box may touch. */
+/* Lists the ragdolls that are awake, and wakes all that they or a moving object may touch. */
 void flinch_ode_gather_moving(engine *self, float seconds) {
-    for (const box_entry *box = self->boxes; box < self->boxes + self->boxes_used; box++) {
-        if (!box->present || !box_moves(box))
+    for (const object_entry *object = self->objects; object < self->objects + self->objects_used; object++) {
+        if (!object->present || object->still_seconds > 0 || surface_speed(object) == 0)
             continue;
         vec3 low, high;
-        flinch_ode_box_bounds(self, box, seconds, &low, &high);
+        flinch_ode_object_bounds(self, object, seconds, &low, &high);
         flinch_ode_wake_around(self, low, high);
     }
     self->moving_count = 0;
@@ -88,7 +86,7 @@ static void collide_ragdolls(engine *self, ragdoll *a, ragdoll *b, float seconds
         for (int32_t j = a == b ? i + 1 : 0; j < b->count; j++) {
             const part *p = &a->parts[i], *q = &b->parts[j];
             touch at;
-            if ((a == b && (p->def.ignores >> j & 1)) || !parts_near(p, q, &at))
+            if ((a == b && (ignored_bodies(&p->def) >> j & 1)) || !parts_near(p, q, a == b, &at))
                 continue;
             /* Neighbours that fly together need no contact, however far each reaches. */
             float closing = v3_distance(p->now.velocity, q->now.velocity) +
@@ -100,64 +98,75 @@ static void collide_ragdolls(engine *self, ragdoll *a, ragdoll *b, float seconds
                 at.gap = 0;
             float friction = tangled ? 0 : sqrtf(p->def.friction * q->def.friction);
             if (at.gap < NEAR + closing * seconds)
-                add_contact(self, p->body, q->body, at, friction, seconds);
+                flinch_ode_add_contact(self, p->body, q->body, at, friction, seconds);
             /* They sleep together, or each would wake the other for ever. */
             a->now.still_seconds = b->now.still_seconds = min_f(a->now.still_seconds, b->now.still_seconds);
         }
 }
 
-static dBodyID body_of_box(engine *self, const box_entry *box) {
-    if (!box || !box_moves(box) || self->easing)
-        return NULL;
-    dBodyID *body = &self->box_bodies[box - self->boxes];
-    if (!*body) {
-        *body = dBodyCreate(self->world);
-        dBodySetKinematic(*body);
-        dBodySetLinearVel(*body, box->velocity.x, box->velocity.y, box->velocity.z);
-    }
-    return *body;
-}
-
 /* A contact at each end, and one between them where the capsule lies across an edge. */
-static void collide_scenery(engine *self, const part *p, const box_entry *box, float seconds) {
-    float reach = p->form.radius + p->reach + (box ? v3_length(box->velocity) * seconds : 0);
-    nearness near[3] = {flinch_ode_nearness(self, box, p->now.center, p->half_axis)};
-    if (!p->now.simulated || near[0].distance > reach)
+static void offer_piece(const engine *self, const part *p, const piece *what, float reach,
+                        touching_pieces *found) {
+    nearness near[3] = {flinch_ode_nearness(self, what, p->now.center, p->half_axis)};
+    if (near[0].distance > reach)
         return;
     for (int i = 1; i < 3; i++) {
         vec3 end = v3_scale(p->half_axis, i == 1 ? 1.0f : -1.0f);
-        near[i] = flinch_ode_nearness(self, box, dv3_add(p->now.center, end), v3(0, 0, 0));
+        dvec3 center = dv3_add(p->now.center, end);
+        near[i] = flinch_ode_nearness(self, what, center, v3(0, 0, 0));
         near[i].point = end;
+        near[i].distance = is_behind(what, center) ? INFINITY : near[i].distance;
     }
     bool across = near[0].distance < min_f(near[1].distance, near[2].distance) - SLOP;
     for (int i = across ? 0 : 1; i < 3; i++) {
-        touch at = {dv3_add(p->now.center, v3_along(near[i].point, near[i].normal, -p->form.radius)),
-                    near[i].normal, near[i].distance - p->form.radius};
+        separation apart = {
+            near[i].distance, near[i].normal,
+            dv3_add(p->now.center, v3_along(near[i].point, near[i].normal, -p->form.radius)),
+            dv3_add(p->now.center, v3_along(near[i].point, near[i].normal, -near[i].distance))};
         if (near[i].distance <= reach)
-            add_contact(self, p->body, body_of_box(self, box), at,
-                        sqrtf(p->def.friction * self->def.friction), seconds);
+            flinch_ode_offer(found, &(touching_piece){*what, apart, i});
     }
 }
 
-static void collide_box(engine *self, const box_entry *box, ragdoll *const *dolls, int32_t count,
-                        float seconds) {
+static void collide_scenery(engine *self, const part *p, const object_entry *object, float seconds) {
+    if (!p->now.simulated)
+        return;
+    float reach = p->form.radius + p->reach + (object ? surface_speed(object) * seconds : 0);
+    touching_pieces found;
+    found.count = 0;
+    piece_walk walk =
+        flinch_ode_pieces(self, object, p->now.center, p->form.half_length + reach, v3(0, 0, 0));
+    while (flinch_ode_next_piece(&walk))
+        if (!is_behind(&walk.now, p->now.center))
+            offer_piece(self, p, &walk.now, reach, &found);
+    for (const touching_piece *one = found.pieces; one < found.pieces + found.count; one++)
+        flinch_ode_add_contact(self, p->body, flinch_ode_object_body(self, object, seconds),
+                               (touch){one->near.on_a, one->near.normal, one->near.distance - p->form.radius},
+                               sqrtf(p->def.friction * self->def.friction), seconds);
+}
+
+static void collide_object(engine *self, const object_entry *object, ragdoll *const *dolls, int32_t count,
+                           float seconds) {
     vec3 low, high;
-    flinch_ode_box_bounds(self, box, seconds, &low, &high);
+    flinch_ode_object_bounds(self, object, seconds, &low, &high);
     for (int32_t i = 0; i < count; i++) {
         ragdoll *doll = dolls[i];
-        if (!bounds_meet(low, high, doll->low, doll->high))
+        if (!doll || !doll->inside || !bounds_meet(low, high, doll->low, doll->high))
             continue;
         for (int32_t j = 0; j < doll->count; j++)
-            collide_scenery(self, &doll->parts[j], box, seconds);
-        if (box_moves(box))
+            collide_scenery(self, &doll->parts[j], object, seconds);
+        if (object->mass == 0 && surface_speed(object) > 0)
             doll->now.still_seconds = 0;
     }
 }
 
 void flinch_ode_add_contacts(engine *self, ragdoll *const *dolls, int32_t count, float seconds) {
-    for (int32_t i = 0; i < self->boxes_used; i++)
-        if (self->boxes[i].present)
-            collide_box(self, &self->boxes[i], dolls, count, seconds);
+    for (const object_entry *object = self->objects; object < self->objects + self->objects_used; object++) {
+        /* A prop may lie on a ragdoll that sleeps. */
+        bool all = object->mass > 0 && object->moves && !self->easing;
+        if (object->present)
+            collide_object(self, object, all ? self->slots : dolls, all ? self->slot_count : count, seconds);
+    }
     for (int32_t i = 0; i < count; i++) {
         ragdoll *doll = dolls[i];
         for (int32_t j = 0; self->def.ground && j < doll->count; j++)

@@ -1,4 +1,4 @@
-/* The rows of common/joint.h as a ball joint and two of ODE's angular motors. */
+/* The rows of base/joint.h as a ball joint and two of ODE's angular motors. */
 #include "engine.h"
 
 #define CORRECTED_SHARE 0.4f /* of an excess, in a tick */

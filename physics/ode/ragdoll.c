@@ -35,11 +35,18 @@ void flinch_ode_wake_around(engine *self, vec3 low, vec3 high) {
         if (doll && doll->inside && !doll->now.awake && bounds_meet(low, high, doll->low, doll->high))
             flinch_ode_wake(doll);
     }
+    flinch_ode_wake_props(self, low, high);
 }
 
 static void wake_neighbours(engine *self, ragdoll *doll) {
     flinch_ode_bound(self, doll, 0);
     flinch_ode_wake_around(self, doll->low, doll->high);
+}
+
+/* ODE aborts on the rotation that an overflow leaves. */
+static vec3 capped(vec3 v, float limit) {
+    double length = sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
+    return length > limit ? v3_scale(v, (float)(limit / length)) : v;
 }
 
 static void place(ragdoll *doll, const flinch_body_state *states) {
@@ -49,8 +56,8 @@ static void place(ragdoll *doll, const flinch_body_state *states) {
         p->now.center = p->now.rest_center =
             dv3_add(states[i].position, quat_rotate(rotation, p->form.center));
         p->now.rotation = p->now.rest_rotation = quat_mul(rotation, p->form.rotation);
-        p->now.velocity = states[i].velocity;
-        p->now.spin = states[i].spin;
+        p->now.velocity = capped(states[i].velocity, MAX_BODY_SPEED);
+        p->now.spin = capped(states[i].spin, MAX_BODY_SPIN);
         joint_give_way(&p->now.joint);
     }
     doll->now = (ragdoll_state){.awake = 1};
@@ -100,6 +107,7 @@ void flinch_ode_control(void *context, int32_t slot, const flinch_body_control *
             joint_give_way(&p->now.joint);
         }
         p->now.simulated = wanted->simulated;
+        p->now.blocks = wanted->blocks;
         p->now.drag = wanted->drag;
         p->now.spin_drag = wanted->spin_drag;
         if (p->def.parent != FLINCH_NONE)

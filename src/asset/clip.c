@@ -74,8 +74,10 @@ static bool build(flinch_clip *clip, const flinch_clip_def *def) {
 }
 
 flinch_status flinch_clip_create(const flinch_clip_def *def, flinch_clip **clip, flinch_error *error) {
-    if (!def || !clip)
-        return FAIL(error, FLINCH_BAD_ARGUMENT, "flinch_clip_create was given NULL");
+    const flinch_clip_def defaults = flinch_default_clip_def(NULL);
+    def = def ? def : &defaults;
+    if (!clip)
+        return FAIL(error, FLINCH_BAD_ARGUMENT, "flinch_clip_create needs a place for the clip");
     TRY(check_def(def, error));
     TRY(check_tracks(def, error));
     arena memory = {.allocator = def->allocator};

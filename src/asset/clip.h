@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "pose/kernels.h"
+#include <assert.h>
 
 typedef struct clip_frames {
     int32_t count;
@@ -51,8 +52,13 @@ typedef struct clip_timeline {
     int32_t count; /* 0 if it would take too many frames */
 } clip_timeline;
 
+static inline float frame_rate(int32_t frame_count, float duration) {
+    return frame_count ? (float)(frame_count - 1) / (duration > 1e-6f ? duration : 1e-6f) : 0;
+}
+
 /* The last of the ascending `times` that is not after `time`, or the first. */
 static inline int32_t key_before(const float *times, int32_t count, float time) {
+    assert(count > 0);
     int32_t low = 0;
     for (int32_t half = count / 2; half > 0; count -= half, half = count / 2)
         low += times[low + half] <= time ? half : 0;
@@ -60,6 +66,7 @@ static inline int32_t key_before(const float *times, int32_t count, float time) 
 }
 
 static inline const float *key_value(const flinch_track *track, int32_t key) {
+    assert(key >= 0 && key < track->key_count);
     bool cubic = track->interpolation == FLINCH_INTERPOLATION_CUBIC;
     return track->values + (size_t)(cubic ? 3 * key + 1 : key) * channel_width(track->channel);
 }
@@ -70,6 +77,9 @@ void flinch_track_value(const flinch_track *track, int32_t key, float time, floa
 /* The longest time on the stretch from `key` to the next over which a straight line stays within `allowance`.
  */
 float flinch_track_longest_step(const flinch_track *track, int32_t key, float allowance);
+
+/* Whether it ends in the pose that it starts in, but for the `skipped` joints. */
+bool flinch_clip_closes(const flinch_clip *clip, const int32_t *skipped, int32_t skipped_count);
 
 /* Each of these returns false when it is out of memory. */
 

@@ -113,7 +113,7 @@ bool flinch_clip_fill_frames(flinch_clip *clip, const clip_plan *plan, arena *sc
         return true;
     }
     frames->count = timeline.count;
-    frames->rate = (float)(timeline.count - 1) / max_f(clip->duration, 1e-6f);
+    frames->rate = frame_rate(timeline.count, clip->duration);
     frames->times = ARENA_COPY(&clip->memory, float, timeline.times, timeline.count);
     frames->still = ARENA_NEW(&clip->memory, pose_row, 4 * frames->block_count);
     frames->packed = ARENA_NEW(&clip->memory, packed_block, (size_t)frames->count * frames->block_count);

@@ -10,6 +10,7 @@
 
 /* Four standard deviations of the angle by which rounding to 16 bits moves a rotation. */
 #define ROUNDING_ANGLE 7e-5f
+#define ROTATION_NOISE 1e-8f
 /* Even the last joint of a chain carries skin: this far out, as a share of the skeleton's size. */
 #define LEAST_REACH 0.05f
 
@@ -118,6 +119,14 @@ static bool fold_track(flinch_pose *constants, const flinch_track *track, float 
     return stays_at(track, key_value(track, 0), allowance);
 }
 
+/* Exporters leave 1e-20 where they mean 0. Products of that are subnormal, and slow on most processors. */
+static void clear_rotation_noise(flinch_pose *constants) {
+    for (int32_t row = 0; row < pose_row_of(constants, FLINCH_CHANNEL_TRANSLATION, 0); row++)
+        for (float *value = constants->rows[row].lane; value < constants->rows[row].lane + POSE_LANES;
+             value++)
+            *value = fabsf(*value) < ROTATION_NOISE ? 0 : *value;
+}
+
 static void count_scaled_blocks(flinch_pose *constants, const clip_plan *plan) {
     int32_t last = FLINCH_NONE;
     for (int32_t joint = 0; joint < constants->joint_count; joint++) {
@@ -159,6 +168,7 @@ bool flinch_clip_plan(flinch_clip *clip, const flinch_clip_def *def, arena *scra
         bounds[track->joint].turns |= track->channel == FLINCH_CHANNEL_ROTATION;
     }
     count_scaled_blocks(clip->constants, plan);
+    clear_rotation_noise(clip->constants);
     plan->packable = rounding_error(&def->skeleton->def, bounds) < ROUNDING_SHARE * metres;
     return true;
 }

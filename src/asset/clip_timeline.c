@@ -1,6 +1,7 @@
 /* Chooses the times of a clip's frames. */
 #include "asset/clip.h"
 #include "base/maths.h"
+#include <assert.h>
 
 /* A time at which some track has a key. */
 typedef struct knot {
@@ -75,6 +76,7 @@ static bool divide(knots all, int32_t limit, arena *scratch, clip_timeline *time
             times[timeline->count++] = min_f(
                 lerp_f(all.at[i].time, all.at[i + 1].time, (float)piece / (float)pieces), all.at[i + 1].time);
     }
+    assert(timeline->count == count);
     return true;
 }
 

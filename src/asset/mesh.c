@@ -6,8 +6,10 @@ flinch_mesh_def flinch_default_mesh_def(const flinch_skeleton *skeleton) {
 }
 
 flinch_status flinch_mesh_create(const flinch_mesh_def *def, flinch_mesh **mesh, flinch_error *error) {
-    if (!def || !mesh)
-        return FAIL(error, FLINCH_BAD_ARGUMENT, "flinch_mesh_create needs a def and a place for the mesh");
+    const flinch_mesh_def defaults = flinch_default_mesh_def(NULL);
+    def = def ? def : &defaults;
+    if (!mesh)
+        return FAIL(error, FLINCH_BAD_ARGUMENT, "flinch_mesh_create needs a place for the mesh");
     TRY(flinch_mesh_check(def, error));
     flinch_mesh made = {.kernels = flinch_cpu_kernels(def->simd), .memory = {.allocator = def->allocator}};
     arena scratch = {.allocator = def->allocator};

@@ -112,6 +112,8 @@ static inline vec3 mesh_vertex_position(const flinch_mesh_def *data, const mat3x
 flinch_status flinch_mesh_check(const flinch_mesh_def *def, flinch_error *error);
 bool flinch_mesh_take_vertices(flinch_mesh *mesh, const flinch_mesh_def *def, arena *scratch);
 bool flinch_mesh_build_packets(flinch_mesh *mesh, arena *scratch);
+/* For packets whose `run` is 1. */
+void flinch_mesh_count_runs(mesh_packet *packets, int32_t count);
 bool flinch_mesh_build_batches(flinch_mesh *mesh, arena *scratch);
 bool flinch_mesh_build_trees(flinch_mesh *mesh, arena *scratch);
 

@@ -30,7 +30,7 @@ static void fill_weights(packet_row *rows, const flinch_mesh_def *data, int32_t 
     }
 }
 
-static void count_runs(mesh_packet *packets, int32_t count) {
+void flinch_mesh_count_runs(mesh_packet *packets, int32_t count) {
     for (mesh_packet *next = packets + count - 1; next > packets; next--)
         if (next[-1].bone_count == next->bone_count &&
             memcmp(next[-1].bones, next->bones, (size_t)next->bone_count * sizeof *next->bones) == 0)
@@ -66,7 +66,7 @@ bool flinch_mesh_build_packets(flinch_mesh *mesh, arena *scratch) {
         bones += set.count;
         rows += ROW_WEIGHTS + set.count;
     }
-    count_runs(packets, count);
+    flinch_mesh_count_runs(packets, count);
     mesh->packets = packets;
     mesh->tangent_rows = tangents;
     return true;

@@ -109,7 +109,7 @@ static mat3x4 base_matrix(const flinch_skeleton_def *def) {
 }
 
 static flinch_status measure(flinch_skeleton *skeleton, flinch_error *error) {
-    (void)flinch_pose_to_model(skeleton->rest_pose, skeleton, skeleton->rest_matrices);
+    assert_ok(flinch_pose_to_model(skeleton->rest_pose, skeleton, skeleton->rest_matrices));
     vec3 low = mat_origin(&skeleton->rest_matrices[0]), high = low;
     for (int32_t joint = 0; joint < skeleton->def.joint_count; joint++) {
         const mat3x4 *matrix = &skeleton->rest_matrices[joint];
@@ -134,8 +134,10 @@ static flinch_status build(flinch_skeleton *skeleton, const flinch_skeleton_def 
 
 flinch_status flinch_skeleton_create(const flinch_skeleton_def *def, flinch_skeleton **skeleton,
                                      flinch_error *error) {
-    if (!def || !skeleton)
-        return FAIL(error, FLINCH_BAD_ARGUMENT, "flinch_skeleton_create was given NULL");
+    const flinch_skeleton_def defaults = flinch_default_skeleton_def();
+    def = def ? def : &defaults;
+    if (!skeleton)
+        return FAIL(error, FLINCH_BAD_ARGUMENT, "flinch_skeleton_create needs a place for the skeleton");
     TRY(check_def(def, error));
     arena memory = {.allocator = def->allocator};
     flinch_skeleton *made = ARENA_NEW(&memory, flinch_skeleton, 1);

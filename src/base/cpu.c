@@ -26,6 +26,8 @@ static cpu_kernels best_kernels(void) {
     return usable ? CPU_AVX2 : CPU_SCALAR;
 #elif defined(FLINCH_HAS_NEON)
     return CPU_NEON;
+#elif defined(FLINCH_HAS_WASM)
+    return CPU_WASM;
 #else
     return CPU_SCALAR;
 #endif
@@ -37,6 +39,7 @@ cpu_kernels flinch_cpu_kernels(flinch_simd wanted) {
 }
 
 const char *flinch_simd_name(void) {
-    static const char *const names[] = {[CPU_SCALAR] = "scalar", [CPU_AVX2] = "avx2", [CPU_NEON] = "neon"};
+    static const char *const names[] = {
+        [CPU_SCALAR] = "scalar", [CPU_AVX2] = "avx2", [CPU_NEON] = "neon", [CPU_WASM] = "wasm"};
     return names[best_kernels()];
 }

@@ -1,5 +1,6 @@
-/* Which kernels this processor can run. The build defines FLINCH_HAS_AVX2 or FLINCH_HAS_NEON, and compiles
- * the files that end in _avx2.c or _neon.c, only where they can exist. */
+/* Which kernels this processor can run. The build defines FLINCH_HAS_AVX2, FLINCH_HAS_NEON or
+ * FLINCH_HAS_WASM, and compiles the files that end in _avx2.c, _neon.c or _wasm.c, only where they can exist.
+ */
 #ifndef FLINCH_BASE_CPU_H
 #define FLINCH_BASE_CPU_H
 
@@ -12,7 +13,8 @@
 typedef enum cpu_kernels {
     CPU_SCALAR,
     CPU_AVX2, /* with FMA and BMI1 */
-    CPU_NEON
+    CPU_NEON,
+    CPU_WASM
 } cpu_kernels;
 
 /* Slow: ask when an asset is made, and keep the answer in it. */

@@ -17,6 +17,14 @@ flinch_engine_def flinch_default_engine_def_for(flinch_up_axis up) {
                                .max_boxes = 256};
 }
 
+flinch_shape_def flinch_default_shape_def(flinch_shape_kind kind) {
+    return (flinch_shape_def){.kind = kind};
+}
+
+flinch_object_def flinch_default_object_def(uint32_t shape) {
+    return (flinch_object_def){.shape = shape, .rotation = quat_identity(), .layers = 1};
+}
+
 static flinch_status check_count(const char *name, int32_t count, int32_t low, int32_t high,
                                  flinch_error *error) {
     if (count < low || count > high)
@@ -25,8 +33,8 @@ static flinch_status check_count(const char *name, int32_t count, int32_t low, i
 }
 
 flinch_status flinch_engine_def_check(const flinch_engine_def *def, flinch_error *error) {
-    if (!def)
-        return FAIL(error, FLINCH_BAD_ARGUMENT, "the engine's def is NULL");
+    const flinch_engine_def defaults = flinch_default_engine_def();
+    def = def ? def : &defaults;
     const char *broken = !v3_finite(def->gravity)         ? "gravity"
                          : !dv3_finite(def->origin)       ? "origin"
                          : !v3_finite(def->ground_normal) ? "ground_normal"
@@ -37,6 +45,10 @@ flinch_status flinch_engine_def_check(const flinch_engine_def *def, flinch_error
         return FAIL(error, FLINCH_NOT_FINITE, "%s is not finite", broken);
     if (def->ground && v3_length(def->ground_normal) < 1e-6f)
         return FAIL(error, FLINCH_BAD_ARGUMENT, "ground_normal has no direction");
+    if (def->ground && v3_length(def->gravity) > 0 && v3_dot(def->ground_normal, def->gravity) >= 0)
+        return FAIL(error, FLINCH_BAD_ARGUMENT,
+                    "ground_normal does not face against gravity, so nothing could lie on the ground; see "
+                    "flinch_default_engine_def_for");
     if (def->friction < 0)
         return FAIL(error, FLINCH_OUT_OF_RANGE, "friction is %g; it cannot be negative",
                     (double)def->friction);

@@ -4,6 +4,7 @@
 
 #include "flinch/base.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -39,5 +40,12 @@ static inline void error_write(flinch_error *error, flinch_status status, const 
         if (tried != FLINCH_OK)                                                                              \
             return tried;                                                                                    \
     } while (0)
+
+/* For a call that cannot fail here. Unlike `assert`, it always makes the call. */
+#ifdef NDEBUG
+#define assert_ok(call) ((void)(call))
+#else
+#define assert_ok(call) assert((call) == FLINCH_OK)
+#endif
 
 #endif

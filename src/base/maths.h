@@ -2,9 +2,8 @@
 #ifndef FLINCH_BASE_MATHS_H
 #define FLINCH_BASE_MATHS_H
 
+#include "base/elementary.h"
 #include "flinch/base.h"
-
-#include <math.h>
 
 #define PI_F 3.14159265358979f
 
@@ -39,6 +38,11 @@ static inline float radians(float degrees) {
 static inline float ease(float x) {
     x = clamp_f(x, 0, 1);
     return x * x * (3 - 2 * x);
+}
+
+/* The greater of `x` and 0, with the corner rounded off over `width` on each side. */
+static inline float soft_positive(float x, float width) {
+    return x >= width ? x : x <= -width ? 0 : (x + width) * (x + width) / (4 * width);
 }
 
 static inline vec3 v3(float x, float y, float z) {
@@ -90,6 +94,12 @@ static inline vec3 v3_cross(vec3 a, vec3 b) {
 static inline vec3 v3_unit_or(vec3 a, vec3 fallback) {
     float length = v3_length(a);
     return length > 1e-12f ? v3_scale(a, 1 / length) : fallback;
+}
+
+/* `a`, shortened if it is longer than `most`. */
+static inline vec3 v3_limit(vec3 a, float most) {
+    float length = v3_length(a);
+    return length > most ? v3_scale(a, most / length) : a;
 }
 
 /* `a` without its part along the unit vector `axis`. */
@@ -166,8 +176,8 @@ static inline vec3 quat_rotate(quat q, vec3 v) {
 }
 
 static inline quat quat_about(vec3 unit_axis, float angle) {
-    vec3 v = v3_scale(unit_axis, sinf(angle / 2));
-    return quat_of(v.x, v.y, v.z, cosf(angle / 2));
+    vec3 v = v3_scale(unit_axis, sin_f(angle / 2));
+    return quat_of(v.x, v.y, v.z, cos_f(angle / 2));
 }
 
 /* From and to a rotation vector: the axis times the angle, the short way round. */
@@ -175,10 +185,16 @@ static inline quat quat_exp(vec3 turn) {
     return quat_about(v3_unit_or(turn, v3(1, 0, 0)), v3_length(turn));
 }
 
+/* quat_exp with no trigonometry, which falls short by 7% at a radian. */
+static inline quat quat_from_turn(vec3 turn) {
+    float scale = 1 / sqrtf(4 + v3_dot(turn, turn));
+    return quat_of(turn.x * scale, turn.y * scale, turn.z * scale, 2 * scale);
+}
+
 static inline vec3 quat_log(quat q) {
     vec3 axis = v3_scale(v3(q.x, q.y, q.z), q.w < 0 ? -1.0f : 1.0f);
     float sine = v3_length(axis);
-    return v3_scale(axis, sine > 1e-8f ? 2 * atan2f(sine, fabsf(q.w)) / sine : 2);
+    return v3_scale(axis, sine > 1e-8f ? 2 * atan2_f(sine, fabsf(q.w)) / sine : 2);
 }
 
 /* The shortest rotation from one unit vector to another. */

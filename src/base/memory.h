@@ -50,6 +50,18 @@ static inline void memory_free(const flinch_allocator *allocator, void *memory) 
         allocator->release(allocator->user, memory);
 }
 
+/* Moves `count` items to a block with room for `capacity`. NULL without memory, and they stay where they are.
+ */
+static inline void *memory_grow(const flinch_allocator *allocator, void *items, size_t count, size_t capacity,
+                                size_t item_size) {
+    void *grown = memory_new(allocator, capacity, item_size);
+    if (grown && items) {
+        memcpy(grown, items, count * item_size);
+        memory_free(allocator, items);
+    }
+    return grown;
+}
+
 /* Many allocations with one lifetime. Start it as `{.allocator = ...}`. */
 typedef struct arena {
     flinch_allocator allocator;

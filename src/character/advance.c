@@ -1,6 +1,6 @@
 /* One character's share of begin_frame: its clocks, montages, root motion, weights and reactions. */
+#include "character/world.h"
 #include "montage/quiet.h"
-#include "reaction/reaction.h"
 
 #define PULL_HOLD 0.15f
 
@@ -21,43 +21,43 @@ static double advance_clocks(character_state *state, double now, float real_dt) 
     return step;
 }
 
-static void advance_base(character_state *state, double step) {
-    int32_t lowest_shown = 0;
-    for (int32_t i = 0; i < state->layer_count; i++) {
-        base_layer *layer = &state->layers[i];
-        layer->time += step * (double)layer->rate;
-        layer->fade = min_f(1, layer->fade + (float)step * layer->fade_rate);
-        lowest_shown = layer->fade == 1 ? i : lowest_shown;
-    }
-    if (lowest_shown) {
-        state->layer_count -= lowest_shown;
-        memmove(state->layers, state->layers + lowest_shown, (size_t)state->layer_count * sizeof(base_layer));
-    }
+static planar advance_base(character *self, double step) {
+    base_state *base = &self->state.base;
+    if (!base_is_plain(base))
+        return flinch_character_advance_base(self, step);
+    base->layers[0].time += step * (double)base->layers[0].rate;
+    return (planar){0, 0, 0};
 }
 
 /* False if a callback has destroyed the character. */
 static bool advance_montages(character *self) {
-    if (flinch_player_idle(self->player) || flinch_player_advance_quietly(self->player, self->state.clock))
+    if (flinch_player_idle(self->player))
+        return true;
+    if (flinch_warp_targets_size(self->rig))
+        flinch_warp_targets_hand_over(self);
+    if (flinch_player_advance_quietly(self->player, self->state.clock))
         return true;
     flinch_world *world = self->world;
     world->advancing = self;
     flinch_playback playback = flinch_character_player(self);
-    (void)flinch_player_advance_to(&playback, self->state.clock);
-    bool doomed = world->advancing_doomed;
+    assert_ok(flinch_player_advance_to(&playback, self->state.clock));
+    bool destroyed = world->advancing_destroyed;
     world->advancing = NULL;
-    world->advancing_doomed = false;
-    if (doomed)
+    world->advancing_destroyed = false;
+    if (destroyed)
         flinch_character_free(self);
-    return !doomed;
+    return !destroyed;
 }
 
-static void apply_root_motion(character *self, float dt) {
+/* A montage's root motion takes the place of the base pose's. */
+static void apply_root_motion(character *self, planar of_base, float dt) {
     character_state *state = &self->state;
-    flinch_root_motion motion = {.yaw = 0};
+    flinch_root_motion motion = {.translation = v3((float)of_base.x, 0, (float)of_base.z),
+                                 .yaw = (float)of_base.yaw};
     if (flinch_player_may_travel(self->player))
         motion = flinch_player_take_root_motion(self->rig->montages, self->player);
     bool moves = motion.yaw != 0 || v3_dot(motion.translation, motion.translation) > 0;
-    if (!moves || (state->state == FLINCH_STATE_RAGDOLL && (!state->fall.waiting || state->at_rest))) {
+    if (!moves || (phase_is_down(state->phase) && (state->phase != PHASE_DYING || state->at_rest))) {
         if (dt > 0)
             state->motion_velocity = v3(0, 0, 0);
         return;
@@ -75,17 +75,16 @@ static void apply_root_motion(character *self, float dt) {
 /* A standing character has bodies just while some are simulated. */
 static void advance_weights(character *self, float dt) {
     character_state *state = &self->state;
-    bool standing = state->state == FLINCH_STATE_ANIMATED;
+    bool standing = phase_in(state->phase, ON_FEET_PHASES);
     if (state->pulled_body > 0 && standing && simulating_slot(self))
-        flinch_weights_kick(&state->sets, self->weights, every_body(self->rig) & ~body_bit(0), 1,
-                            PULL_HOLD + dt);
+        flinch_weights_kick(&state->sets, every_body(self->rig) & ~body_bit(0), 1, PULL_HOLD + dt);
     if (dt > 0 && (state->sets.moving | state->sets.kicked))
         flinch_weights_advance(&state->sets, self->weights, dt);
     if (!standing)
         return;
     if (flinch_simulated_bodies(self))
         flinch_pool_keep_simulating(self);
-    else if (state->fade.from_held)
+    else if (state->fade.bodies || is_grounded(self))
         flinch_simulation_stop(self);
     else
         flinch_pool_release(self);
@@ -93,8 +92,9 @@ static void advance_weights(character *self, float dt) {
 
 static bool is_reacting(const character *self) {
     const character_state *state = &self->state;
-    return state->state != FLINCH_STATE_ANIMATED || state->slot >= 0 || state->fade.bodies ||
-           state->footing.active || (state->sets.simulated | state->sets.moving | state->sets.kicked) ||
+    return state->phase != PHASE_STANDING || state->slot >= 0 || state->fade.bodies ||
+           state->footing.active || state->plants_feet || has_upright_pose(state) ||
+           state->stagger.poise > 0 || (state->sets.simulated | state->sets.moving | state->sets.kicked) ||
            flinch_dents_live(self->dents);
 }
 
@@ -103,11 +103,13 @@ static void advance_reactions(character *self, float dt, float real_dt) {
     if (state->fade.bodies && (state->fade.age += dt) >= state->fade.duration)
         state->fade = (fade_state){0};
     flinch_get_up_advance(self, dt);
-    flinch_footing_advance(self, dt);
+    flinch_upright_advance(self, dt);
+    flinch_character_advance_footing(self, dt);
+    flinch_grounding_advance(self, dt);
     advance_weights(self, dt);
     flinch_simulation_follow_hit_stop(self);
     if (flinch_dents_live(self->dents))
-        (void)flinch_dents_advance(self->dents, dt, real_dt);
+        assert_ok(flinch_dents_advance(self->dents, dt, real_dt));
     state->only_plays = !is_reacting(self);
 }
 
@@ -117,10 +119,11 @@ static void decide_pose(character *self, double step) {
     state->unposed += (float)step;
     state->pose_due = true;
     state->animated = false;
-    if (state->pose_rate > 0 && state->slot < 0 && !state->fade.bodies && !state->footing.active) {
-        /* Each has a phase of its own, so that a crowd's poses are spread over the frames. */
-        double phase = self->id.index * 0.6180339887, rate = (double)state->pose_rate;
-        state->pose_due = floor(state->clock * rate + phase) != floor((state->clock - step) * rate + phase);
+    if (state->pose_rate > 0 && state->slot < 0 && !state->fade.bodies && !state->footing.active &&
+        state->balance.mode == BALANCE_OFF) {
+        /* Each has an offset of its own, so that a crowd's poses are spread over the frames. */
+        double offset = self->id.index * 0.6180339887, rate = (double)state->pose_rate;
+        state->pose_due = floor(state->clock * rate + offset) != floor((state->clock - step) * rate + offset);
         if (!state->pose_due)
             state->shown_position = state->position;
     }
@@ -134,35 +137,39 @@ typedef struct root_mark {
 void flinch_character_advance(character *self, float real_dt) {
     character_state *state = &self->state;
     double now = self->world->state.time;
-    bool had_movement = state->state == FLINCH_STATE_ANIMATED;
+    bool had_movement = state->phase == PHASE_STANDING;
     if (state->busy) {
+        flinch_get_up_finish_if_done(self);
         root_mark mark = {state->position, state->heading};
         /* First, while the shown pose and the clocks still agree. */
-        if (state->state == FLINCH_STATE_RAGDOLL && state->hit_stop == 0 && now > state->now)
+        bool moves_on = state->hit_stop == 0 && now > state->now;
+        if (moves_on && !state->only_plays && state->stagger.lost)
+            flinch_stagger_fall(self);
+        if (moves_on && phase_is_down(state->phase))
             flinch_fall_advance(self, (float)(now - state->now));
         state->root_shift = dv3_sub(state->position, mark.position);
         state->root_turn = state->heading - mark.heading;
     }
     double step = advance_clocks(state, now, real_dt);
-    advance_base(state, step);
+    planar base_motion = advance_base(self, step);
     if (state->busy) {
         float dt = (float)step;
         if (!advance_montages(self))
             return;
         /* Taken after the callbacks: a move that the game made in one is not ours to report. */
         root_mark mark = {state->position, state->heading};
-        apply_root_motion(self, dt);
+        apply_root_motion(self, base_motion, dt);
         if (!state->only_plays)
             advance_reactions(self, dt, real_dt);
         state->root_shift = v3_add(state->root_shift, dv3_sub(state->position, mark.position));
         state->root_turn += state->heading - mark.heading;
         /* The game now puts its capsule at the root, and must not sweep it on from there. */
-        if (!had_movement && state->state == FLINCH_STATE_ANIMATED) {
+        if (!had_movement && state->phase == PHASE_STANDING) {
             state->root_shift = v3(0, 0, 0);
             state->root_turn = 0;
         }
-        state->busy = !state->only_plays || !flinch_player_idle(self->player) || state->root_turn != 0 ||
-                      v3_dot(state->root_shift, state->root_shift) > 0;
+        state->busy = !state->only_plays || state->base.acts || !flinch_player_idle(self->player) ||
+                      state->root_turn != 0 || v3_dot(state->root_shift, state->root_shift) > 0;
     }
     decide_pose(self, step);
 }

@@ -8,8 +8,11 @@ flinch_root flinch_default_root(void) {
 }
 
 flinch_character_def flinch_default_character_def(const flinch_rig *rig) {
-    return (flinch_character_def){
-        .rig = rig, .scale = {1, 1, 1}, .clip = rig ? rig->info.idle_clip : FLINCH_NONE};
+    return (flinch_character_def){.rig = rig,
+                                  .scale = {1, 1, 1},
+                                  .clip = rig ? rig->info.idle_clip : FLINCH_NONE,
+                                  .layers = 1,
+                                  .mask = UINT32_MAX};
 }
 
 character *flinch_character_peek(const flinch_world *world, flinch_character_id id) {
@@ -38,15 +41,21 @@ static void *carve(char *block, size_t *used, size_t size, size_t alignment) {
 }
 
 static size_t lay_out(character *self, char *block, const flinch_rig *rig, bool own_pose) {
-    size_t used = sizeof(character), bodies = (size_t)rig->info.body_count;
+    size_t used = sizeof(character) + (size_t)(rig->joint_count + 31) / 32 * sizeof(uint32_t);
+    size_t bodies = (size_t)rig->info.body_count;
     size_t bones = rig->info.mesh ? (size_t)flinch_mesh_data(rig->info.mesh)->bone_count : 0;
-    self->earlier = carve(block, &used, bodies * sizeof(mat3x4), 16);
-    self->joints = carve(block, &used, (size_t)rig->joint_count * sizeof(mat3x4), 32);
-    self->skinning = carve(block, &used, bones * sizeof(mat3x4), 32);
-    self->player = carve(block, &used, flinch_player_size(rig->montages), 16);
-    self->dents = carve(block, &used, flinch_dents_size(rig->regions), 16);
-    self->weights = carve(block, &used, bodies * sizeof(body_weight), 16);
-    self->bodies = carve(block, &used, bodies * sizeof(body_memory), 16);
+    self->earlier = carve(block, &used, bodies * sizeof(joint_trace), 4);
+    self->earliest = carve(block, &used, bodies * sizeof(vec3), 4);
+    self->joints = carve(block, &used, (size_t)rig->joint_count * sizeof(mat3x4), 16);
+    self->skinning = carve(block, &used, bones * sizeof(mat3x4), 16);
+    self->player = carve(block, &used, flinch_player_size(rig->montages) + flinch_warp_targets_size(rig), 16);
+    self->dents = carve(block, &used, flinch_dents_size(rig->regions), 4);
+    self->weights = carve(block, &used, bodies * sizeof(body_weight), 4);
+    self->recoils = carve(block, &used, bodies * sizeof(spring_state), 4);
+    self->ground = carve(block, &used, bodies * sizeof(float), 4);
+    self->feet = carve(block, &used, (size_t)rig->leg_count * sizeof(foot_state), 8);
+    self->paws = carve(block, &used, (size_t)rig->creature.leg_count * sizeof(balance_foot), 8);
+    carve(block, &used, sway_size(rig), 8);
     self->own_pose = own_pose ? carve(block, &used, flinch_pose_size(rig->info.skeleton), 32) : NULL;
     self->state_size = used - offsetof(character, state);
     return used;
@@ -57,6 +66,11 @@ character *flinch_character_allocate(flinch_world *world, const flinch_rig *rig,
     character *self = memory_new(&world->def.allocator, 1, lay_out(&measured, NULL, rig, own_pose));
     if (!self)
         return NULL;
+    self->rig_serial = flinch_known_rigs_add(world, rig);
+    if (!self->rig_serial) {
+        memory_free(&world->def.allocator, self);
+        return NULL;
+    }
     lay_out(self, (char *)self, rig, own_pose);
     self->world = world;
     self->rig = rig;
@@ -90,6 +104,12 @@ flinch_status flinch_root_check(flinch_world *world, const flinch_root *root) {
     return FLINCH_OK;
 }
 
+void flinch_character_place(character *self, const flinch_root *root) {
+    self->state.position = point_in(self->world, root->position);
+    self->state.heading = root->heading;
+    self->state.velocity = vector_in(self->world, root->velocity);
+}
+
 static flinch_status check_scale(vec3 scale, flinch_error *error) {
     float x = fabsf(scale.x), z = fabsf(scale.z);
     float least = min_f(min_f(x, z), scale.y), most = max_f(max_f(x, z), scale.y);
@@ -121,23 +141,39 @@ static flinch_status check_def(flinch_world *world, const flinch_character_def *
     return check_scale(def->scale, error);
 }
 
+/* With every joint straight. */
+static float reach_of(const flinch_rig *rig) {
+    float joints[FLINCH_MAX_BODIES], reach = 0;
+    for (int32_t b = 0; b < rig->info.body_count; b++) {
+        const flinch_physics_body *shape = &rig->bodies[b].shape;
+        joints[b] = b ? joints[shape->parent] + v3_length(shape->anchor)
+                      : v3_length(v3_flatten(rig->bodies[0].origin, MODEL_UP));
+        reach = max_f(reach, joints[b] + max_f(v3_length(shape->from), v3_length(shape->to)) + shape->radius);
+    }
+    return reach;
+}
+
 static void initialise(character *self, const flinch_character_def *def) {
     const flinch_rig *rig = self->rig;
-    self->state = (character_state){.now = self->world->state.time,
-                                    .clock = self->world->state.time,
-                                    .slot = FLINCH_NONE,
-                                    .busy = true,
-                                    .layer_count = 1,
-                                    .layers = {{.clip = def->clip, .rate = 1, .fade = 1}},
-                                    .position = point_in(self->world, def->position),
-                                    .heading = def->heading,
-                                    .scale = def->scale,
-                                    .wants_dents = true,
-                                    .wants_bodies = true,
-                                    .intensity = rig->profile.tuning.intensity,
-                                    .group = def->group,
-                                    .user_data = def->user_data,
-                                    .pulled_body = FLINCH_NONE};
+    self->state = (character_state){
+        .now = self->world->state.time,
+        .clock = self->world->state.time,
+        .slot = FLINCH_NONE,
+        .busy = true,
+        .base = {.count = 1, .layers = {{.clip = def->clip, .second = FLINCH_NONE, .rate = 1, .fade = 1}}},
+        .position = point_in(self->world, def->position),
+        .heading = def->heading,
+        .scale = def->scale,
+        .wants_dents = true,
+        .wants_bodies = true,
+        .intensity = rig->profile.tuning.intensity,
+        .group = def->group,
+        .layers = def->layers,
+        .mask = def->mask,
+        .reach = reach_of(rig) * scale_size(def->scale),
+        .user_data = def->user_data,
+        .pulled_body = FLINCH_NONE};
+    flinch_base_repair(rig->montages, &self->state.base);
     flinch_player_init(rig->montages, self->player);
     flinch_dents_init(rig->regions, self->dents);
     flinch_weights_reset(rig, &self->state.sets, self->weights);
@@ -150,9 +186,10 @@ flinch_status flinch_character_create(flinch_world *world, const flinch_characte
                                       flinch_character_id *id) {
     if (!world)
         return FLINCH_BAD_ARGUMENT;
-    if (!def || !id)
-        return FAIL(&world->error, FLINCH_BAD_ARGUMENT,
-                    "a character needs a def, and somewhere to put its id");
+    const flinch_character_def defaults = flinch_default_character_def(NULL);
+    def = def ? def : &defaults;
+    if (!id)
+        return FAIL(&world->error, FLINCH_BAD_ARGUMENT, "there is nowhere to put the character's id");
     TRY(check_def(world, def));
     int32_t index = world->state.first_free;
     while (index < world->def.max_characters && world->characters[index])
@@ -163,13 +200,15 @@ flinch_status flinch_character_create(flinch_world *world, const flinch_characte
     if (!self)
         return FAIL(&world->error, FLINCH_OUT_OF_MEMORY, "no memory for a character");
     initialise(self, def);
-    flinch_status status = flinch_pool_prepare(self);
+    flinch_status status = flinch_engine_prepare(self);
     if (status != FLINCH_OK) {
         flinch_character_free(self);
         return status;
     }
     world->generations[index] = world->generations[index] % UINT32_MAX + 1;
     *id = self->id = (flinch_character_id){(uint32_t)index, world->generations[index]};
+    self->state.seed =
+        def->seed ? def->seed : 0x9e3779b9u * ((uint32_t)index + 1) + world->generations[index];
     world->characters[index] = self;
     world->state.first_free = index + 1;
     world->state.range_size = max_i(world->state.range_size, index + 1);
@@ -180,16 +219,20 @@ void flinch_character_clear(character *self) {
     character_state *state = &self->state;
     state->rise = (rise_state){0};
     flinch_playback playback = flinch_character_player(self);
-    (void)flinch_player_stop_all(&playback, 0);
-    (void)flinch_player_take_root_motion(playback.set, self->player);
+    assert_ok(flinch_player_stop_all(&playback, 0));
+    flinch_player_take_root_motion(playback.set, self->player);
+    memset(flinch_warp_targets(self), 0, flinch_warp_targets_size(self->rig));
     flinch_pool_release(self);
     flinch_dents_init(self->rig->regions, self->dents);
     flinch_weights_reset(self->rig, &state->sets, self->weights);
     state->fall = (fall_state){0};
     state->fade = (fade_state){0};
-    state->footing = (footing_state){0};
-    state->dead = state->at_rest = false;
-    state->load = state->hit_stop = state->root_turn = 0;
+    flinch_character_end_footing(self);
+    flinch_upright_stop(self);
+    flinch_sway_stop(self);
+    state->unshown = (unshown_blow){0};
+    state->at_rest = false;
+    state->hit_speed = state->hit_stop = state->root_turn = 0;
     state->root_shift = state->motion_velocity = v3(0, 0, 0);
     state->pulled_body = FLINCH_NONE;
 }
@@ -208,11 +251,12 @@ flinch_status flinch_character_destroy(flinch_world *world, flinch_character_id 
     TRY(flinch_character_find(world, id, &self));
     flinch_character_clear(self);
     world->characters[id.index] = NULL;
+    world->leases[id.index]++;
     if (!is_rig_in_world(world, self->rig, id.index))
         flinch_events_outlive_rigs(world);
     world->state.first_free = min_i(world->state.first_free, (int32_t)id.index);
     if (world->advancing == self)
-        world->advancing_doomed = true;
+        world->advancing_destroyed = true;
     else
         flinch_character_free(self);
     return FLINCH_OK;
@@ -223,8 +267,8 @@ flinch_status flinch_character_reset(flinch_world *world, flinch_character_id id
     TRY(flinch_character_find(world, id, &self));
     TRY(flinch_root_check(world, root));
     flinch_character_clear(self);
-    flinch_character_enter_state(self, FLINCH_STATE_ANIMATED, flinch_character_now(self));
-    TRY(flinch_character_set_root(world, id, root));
+    flinch_phase_restore(self, PHASE_STANDING);
+    flinch_character_place(self, root);
     flinch_character_pose_now(self);
     return FLINCH_OK;
 }

@@ -1,5 +1,5 @@
 /* The world's event queue, and the way of montage events into it. */
-#include "reaction/reaction.h"
+#include "character/world.h"
 
 double flinch_character_now(const character *self) {
     return self->world->advancing == self ? flinch_player_time(self->player) + self->state.lag
@@ -18,31 +18,37 @@ flinch_event flinch_event_make(const flinch_world *world, const character *self,
     return event;
 }
 
-/* Admits the event if it leaves `spare` places free, beside those that are owed. */
-static bool admit(flinch_world *world, const flinch_event *event, int32_t owed, int32_t spare) {
+/* Admits the event if it leaves `spare` places free, beside those promised to closing events. It
+ * changes their number by `promises`, which is negative for a closing event. */
+static bool admit(flinch_world *world, const flinch_event *event, int32_t promises, int32_t spare) {
     event_queue *queue = &world->state.queue;
-    if (owed >= 0 && queue->count + queue->owed + 1 + owed + spare > queue->capacity) {
+    if (promises >= 0 && queue->count + queue->promised + 1 + promises + spare > queue->capacity) {
         queue->dropped += queue->dropped < INT32_MAX;
         return false;
     }
-    queue->owed += owed;
+    queue->promised += promises;
+    assert(queue->promised >= 0 && queue->count < queue->capacity);
     world->events[queue->count++] = *event;
     return true;
 }
 
 void flinch_event_push(flinch_world *world, const flinch_event *event) {
-    (void)admit(world, event, 0, 0);
+    admit(world, event, 0, 0);
+}
+
+void flinch_event_push_minor(flinch_world *world, const flinch_event *event) {
+    admit(world, event, 0, world->state.queue.capacity / 4);
 }
 
 bool flinch_events_have_room(const flinch_world *world, int32_t count) {
     const event_queue *queue = &world->state.queue;
-    return queue->count + queue->owed + count + (count ? queue->capacity / 4 : 1) <= queue->capacity;
+    return queue->count + queue->promised + count + (count ? queue->capacity / 4 : 1) <= queue->capacity;
 }
 
 /* It names something in the rig of a character that is gone. */
 static bool is_orphan(const flinch_world *world, const flinch_event *event) {
-    return event->kind == FLINCH_EVENT_MONTAGE && event->as.montage.name &&
-           !flinch_character_peek(world, event->character);
+    return (event->kind == FLINCH_EVENT_MONTAGE || event->kind == FLINCH_EVENT_CLIP_NOTIFY) &&
+           event->as.montage.name && !flinch_character_peek(world, event->character);
 }
 
 void flinch_events_retire(flinch_world *world) {
@@ -115,17 +121,6 @@ flinch_events flinch_world_events(const flinch_world *world) {
         .events = world->events, .count = queue->published, .dropped = queue->published_dropped};
 }
 
-void flinch_character_enter_state(character *self, flinch_state state, double time) {
-    if (self->state.state == state)
-        return;
-    self->state.state = state;
-    flinch_event event = flinch_event_make(self->world, self, FLINCH_EVENT_STATE);
-    event.time = time;
-    event.as.state.state = state;
-    event.as.state.capsule = event.as.state.movement = state == FLINCH_STATE_ANIMATED;
-    flinch_event_push(self->world, &event);
-}
-
 static flinch_event from_montage(const character *self, const flinch_montage_event *source) {
     flinch_event event = flinch_event_make(self->world, self, FLINCH_EVENT_MONTAGE);
     event.as.montage = *source;
@@ -138,9 +133,8 @@ static bool emit(void *user, const flinch_montage_event *source) {
     flinch_event event = from_montage(self, source);
     /* A flood of notifies leaves room for plays, and plays leave room for changes of state. */
     int32_t spare = self->world->state.queue.capacity / (source->kind == FLINCH_MONTAGE_STARTED ? 8 : 4);
-    bool admitted = admit(self->world, &event, source->owed, spare);
-    flinch_get_up_notice(self, source);
-    return admitted;
+    flinch_get_up_notice(&self->state.rise, source, event.time);
+    return admit(self->world, &event, source->owed, spare);
 }
 
 static void branch(void *user, const flinch_playback *playback, const flinch_montage_event *source) {
@@ -148,7 +142,7 @@ static void branch(void *user, const flinch_playback *playback, const flinch_mon
     const character *self = user;
     flinch_world *world = self->world;
     flinch_event event = from_montage(self, source);
-    if (world->def.on_branch && !world->advancing_doomed)
+    if (world->def.on_branch && !world->advancing_destroyed)
         world->def.on_branch(world->def.user, world, &event);
 }
 
@@ -159,13 +153,18 @@ static void wake(void *user) {
     (void)flinch_character_player(self);
 }
 
+static flinch_status allow(void *user, const flinch_play_def *def, flinch_error *error) {
+    return flinch_get_up_allows(user, def, error);
+}
+
 flinch_playback flinch_character_player(character *self) {
-    flinch_playback playback = {.set = self->rig->montages,
-                                .player = self->player,
-                                .sink = {.emit = emit, .branch = branch, .user = self, .wake = wake},
-                                .error = &self->world->error};
+    flinch_playback playback = {
+        .set = self->rig->montages,
+        .player = self->player,
+        .sink = {.emit = emit, .branch = branch, .user = self, .wake = wake, .allow = allow},
+        .error = &self->world->error};
     if (self->world->advancing != self && flinch_player_idle(self->player))
-        (void)flinch_player_advance_to(&playback, self->state.clock);
+        assert_ok(flinch_player_advance_to(&playback, self->state.clock));
     return playback;
 }
 
@@ -182,7 +181,9 @@ const char *flinch_tier_name(flinch_tier tier) {
 }
 
 const char *flinch_event_kind_name(flinch_event_kind kind) {
-    static const char *const names[] = {"montage",        "state",        "hit",           "get_up",
-                                        "get_up_blocked", "out_of_world", "physics_failed"};
+    static const char *const names[] = {
+        "montage",      "state",          "hit",          "get_up",        "get_up_blocked",
+        "out_of_world", "physics_failed", "not_restored", "stagger_began", "stagger_ended",
+        "clip_notify",  "impact",         "grab_broke"};
     return NAME_AT(names, kind);
 }

@@ -1,4 +1,5 @@
 /* Resolves a character's contacts into what skinning reads. */
+#include "dent/bone_table.h"
 #include "dent/contacts.h"
 #include "dent/settings.h"
 
@@ -11,6 +12,7 @@ typedef struct shown_contacts {
     int32_t count;
     int32_t shape_total; /* a contact is written once for each of its regions */
     uint32_t all_regions;
+    int32_t region_room;
 } shown_contacts;
 
 static int32_t count_regions(uint32_t regions) {
@@ -50,6 +52,13 @@ static void rank_contacts(const flinch_dents *dents, uint8_t *strongest_first) {
     }
 }
 
+/* The strongest contact always shows: in the region that shapes it, and in as many others as fit. */
+static uint32_t trim_regions(uint32_t regions, int32_t kept, int32_t room) {
+    for (int32_t region = 0; count_regions(regions) > room; region++)
+        regions &= region == kept ? ~0u : ~region_bit(region);
+    return regions;
+}
+
 static void choose_contacts(const flinch_dents *dents, const flinch_region_set *set, const mat3x4 *joints,
                             float intensity, shown_contacts *shown) {
     uint8_t ranked[MAX_CONTACTS];
@@ -61,9 +70,11 @@ static void choose_contacts(const flinch_dents *dents, const flinch_region_set *
             !resolve_contact(contact, set, joints, intensity, &shown->shapes[shown->count]))
             continue;
         uint32_t regions = contact->regions & enabled;
+        if (shown->count == 0)
+            regions = trim_regions(regions, contact->shaping_region, shown->region_room);
         shown->shape_total += count_regions(regions);
         if (shown->shape_total > FLINCH_DENT_BLOCK_CONTACTS ||
-            count_regions(shown->all_regions | regions) > FLINCH_DENT_BLOCK_REGIONS)
+            count_regions(shown->all_regions | regions) > shown->region_room)
             return;
         shown->all_regions |= regions;
         shown->regions[shown->count++] = regions;
@@ -72,16 +83,19 @@ static void choose_contacts(const flinch_dents *dents, const flinch_region_set *
 
 static void write_region(flinch_dent_block *block, const flinch_region_set *set, const shown_contacts *shown,
                          int32_t region, uint16_t block_bit) {
+    assert(block_bit != 0); /* the block has a bit for each region shown */
     for (int32_t i = 0; i < shown->count; i++)
         if (has_region(shown->regions[i], region)) {
+            assert(block->shape_count < FLINCH_DENT_BLOCK_CONTACTS);
             flinch_dent_shape *shape = &block->shapes[block->shape_count++];
             *shape = shown->shapes[i];
             shape->region_bit = block_bit;
             shape->additive = set->data.regions[region].dent.composition == FLINCH_COMPOSITION_ADDITIVE;
         }
-    int32_t bone_count = min_i(set->data.mesh->data.bone_count, FLINCH_DENT_BLOCK_BONES);
-    for (int32_t bone = 0; bone < bone_count; bone++)
-        block->bone_regions[bone] |= has_region(set->bone_regions[bone], region) ? block_bit : (uint16_t)0;
+    uint32_t bone_count = (uint32_t)set->data.mesh->data.bone_count, shift = block->bone_shift;
+    for (uint32_t bone = 0; bone < bone_count; bone++)
+        if (has_region(set->bone_regions[bone], region))
+            block->bone_regions[bone >> shift] |= (uint16_t)(block_bit << first_bit_of(bone, shift));
 }
 
 flinch_status flinch_dents_block(const flinch_dents *dents, const flinch_region_set *set,
@@ -95,7 +109,10 @@ flinch_status flinch_dents_block(const flinch_dents *dents, const flinch_region_
     memset(block, 0, sizeof *block);
     if (!set || !dents->count)
         return FLINCH_OK;
+    while (set->data.mesh->data.bone_count > FLINCH_DENT_BLOCK_BONES << block->bone_shift)
+        block->bone_shift++;
     shown_contacts shown;
+    shown.region_room = (int32_t)bits_for_a_bone(block->bone_shift);
     shown.count = shown.shape_total = 0;
     shown.all_regions = 0;
     choose_contacts(dents, set, joints, intensity, &shown);

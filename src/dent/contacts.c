@@ -1,5 +1,6 @@
 /* The life of contacts: their envelopes, and their end. */
 #include "dent/contacts.h"
+#include <assert.h>
 
 size_t flinch_dents_size(const flinch_region_set *set) {
     return sizeof(flinch_dents) + (set ? (size_t)set->contact_capacity : 0) * sizeof(dent_contact);
@@ -9,6 +10,7 @@ flinch_dents *flinch_dents_init(const flinch_region_set *set, void *memory) {
     if (!memory)
         return NULL;
     flinch_dents *dents = memset(memory, 0, flinch_dents_size(set));
+    assert(!set || set->contact_capacity <= MAX_CONTACTS);
     dents->capacity = set ? set->contact_capacity : 0;
     return dents;
 }
@@ -18,6 +20,7 @@ bool flinch_dents_live(const flinch_dents *dents) {
 }
 
 void flinch_dents_remove(flinch_dents *dents, const bool *marked) {
+    assert(dents->count <= dents->capacity);
     int32_t kept = 0;
     for (int32_t i = 0; i < dents->count; i++)
         if (!marked[i])
@@ -84,7 +87,7 @@ static flinch_dent_contact describe(const dent_contact *contact, const mat3x4 *j
                                  .slot = contact->slot,
                                  .magnitude = contact->magnitude,
                                  .weight = flinch_contact_weight(contact)};
-    (void)flinch_contact_place(contact, joints, &shown.point, &shown.normal);
+    (void)flinch_contact_place(contact, joints, &shown.point, &shown.normal); /* listed even if collapsed */
     return shown;
 }
 

@@ -62,7 +62,7 @@ static float far_side_depth(const skin_patch *patch, const mat3x4 *joint, const 
                             float depth) {
     float radius = shape_radius(shape), hidden = max_f(shape->depth, shape->height);
     if (v3_distance(mat_point(joint, patch->center), shape->point) >
-        patch->radius * v3_length(mat_column(joint, 0)) + hypotf(radius, depth))
+        patch->radius * v3_length(mat_column(joint, 0)) + sqrtf(radius * radius + depth * depth))
         return depth;
     for (const skin_probe *probe = patch->probes; probe < patch->probes + patch->count; probe++) {
         vec3 inward = v3_sub(shape->point, mat_point(joint, probe->point));

@@ -91,7 +91,9 @@ bool flinch_regions_measure(flinch_region_set *set, arena *scratch) {
     mat3x4 *skinning = ARENA_NEW(scratch, mat3x4, mesh->bone_count);
     if (!skin.positions || !skin.owners || !skinning)
         return false;
-    flinch_mesh_matrices(set->data.mesh, flinch_skeleton_rest_matrices(mesh->skeleton), skinning);
+    const mat3x4 *rest = flinch_skeleton_rest_matrices(mesh->skeleton);
+    for (int32_t i = 0; i < mesh->bone_count; i++)
+        skinning[i] = mat_mul(&rest[mesh->bones[i].joint], &mesh->bones[i].inverse_bind);
     for (size_t vertex = 0; vertex < (size_t)mesh->vertex_count; vertex++) {
         skin.positions[vertex] = mesh_vertex_position(mesh, skinning, vertex);
         skin.owners[vertex] = find_owners(set, mesh, vertex);

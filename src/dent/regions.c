@@ -125,14 +125,20 @@ static bool take_regions(flinch_region_set *set) {
 
 flinch_status flinch_region_set_create(const flinch_region_set_def *def, flinch_region_set **set,
                                        flinch_error *error) {
-    if (!def || !set)
-        return FAIL(error, FLINCH_BAD_ARGUMENT,
-                    "flinch_region_set_create needs a def and a place for the set");
+    return flinch_region_set_make(def, true, set, error);
+}
+
+flinch_status flinch_region_set_make(const flinch_region_set_def *def, bool measures, flinch_region_set **set,
+                                     flinch_error *error) {
+    const flinch_region_set_def defaults = flinch_default_region_set_def(NULL);
+    def = def ? def : &defaults;
+    if (!set)
+        return FAIL(error, FLINCH_BAD_ARGUMENT, "flinch_region_set_create needs a place for the set");
     TRY(check_regions(def, error));
     flinch_region_set made = {.data = *def, .memory = {.allocator = def->allocator}};
     arena scratch = {.allocator = def->allocator};
-    bool built = take_regions(&made) && flinch_regions_measure(&made, &scratch) &&
-                 flinch_regions_probe_skin(&made, &scratch);
+    bool built = take_regions(&made) && (!measures || (flinch_regions_measure(&made, &scratch) &&
+                                                       flinch_regions_probe_skin(&made, &scratch)));
     arena_free(scratch);
     flinch_region_set *kept = built ? ARENA_NEW(&made.memory, flinch_region_set, 1) : NULL;
     if (!kept) {
@@ -168,4 +174,16 @@ int32_t flinch_region_set_joint_region(const flinch_region_set *set, int32_t joi
         if (has_region(set->joint_regions[joint], region))
             return region;
     return FLINCH_NONE;
+}
+
+float flinch_region_scale_for(const flinch_region_set *set, int32_t region, float radius, float growth) {
+    flinch_dent_response plain = flinch_default_dent_response();
+    const dent_region *struck = &set->regions[region];
+    float usual =
+        1 / flinch_dent_resolve(&set->data.regions[region].dent, &plain, struck->radius).inverse_dent_radius;
+    if (!(usual > 0 && isfinite(usual)))
+        return growth;
+    /* The skin around what strikes is drawn in with it. */
+    float scale = radius > 0 ? growth * (radius / usual + 0.25f) : growth;
+    return max_f(scale, min_f(struck->info.edge_length / usual, 1));
 }

@@ -4,6 +4,7 @@
 
 #include "asset/mesh.h"
 #include "flinch/dent.h"
+#include <assert.h>
 
 typedef struct dent_region {
     flinch_region_info info;
@@ -48,12 +49,17 @@ struct flinch_region_set {
 };
 
 static inline uint32_t region_bit(int32_t region) {
+    assert(region >= 0 && region < FLINCH_MAX_REGIONS);
     return UINT32_C(1) << region;
 }
 
 static inline bool has_region(uint32_t regions, int32_t region) {
     return (regions & region_bit(region)) != 0;
 }
+
+/* flinch_region_set_create. Unless it `measures`, what the next three would fill in is left to the caller. */
+flinch_status flinch_region_set_make(const flinch_region_set_def *def, bool measures, flinch_region_set **set,
+                                     flinch_error *error);
 
 /* Fills in each region's info and radius, the borders, and the patches. False if memory ran out. */
 bool flinch_regions_measure(flinch_region_set *set, arena *scratch);
@@ -66,5 +72,9 @@ uint32_t flinch_regions_reached(const flinch_region_set *set, const mat3x4 *join
 /* The share of the shape's slab, up to 1, that lies short of the far side of those regions' skin. */
 float flinch_regions_slab_share(const flinch_region_set *set, const mat3x4 *joints, uint32_t regions,
                                 const flinch_dent_shape *shape);
+
+/* The radius_scale of a dent that something of `radius` makes, which is at least one that the mesh can show.
+ * `growth` is the blow's share in it, and all of it if the radius is 0. */
+float flinch_region_scale_for(const flinch_region_set *set, int32_t region, float radius, float growth);
 
 #endif

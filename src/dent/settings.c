@@ -74,7 +74,7 @@ flinch_status flinch_dent_setting_set(flinch_dent_settings *settings, int32_t in
 flinch_dent_settings flinch_default_dent_settings(void) {
     flinch_dent_settings settings = {.composition = FLINCH_COMPOSITION_RESKINNING, .enabled = true};
     for (int32_t i = 0; i < COUNT_OF(fields); i++)
-        (void)flinch_dent_setting_set(&settings, i, fields[i].about.initial, NULL);
+        assert_ok(flinch_dent_setting_set(&settings, i, fields[i].about.initial, NULL));
     return settings;
 }
 

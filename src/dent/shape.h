@@ -16,7 +16,7 @@ typedef struct curve_point {
 static inline curve_point ease_power(float x, float exponent) {
     if (!(x > SHAPE_EDGE))
         return (curve_point){0, 0};
-    float value = powf(ease(x), exponent);
+    float value = pow_f(ease(x), exponent);
     return (curve_point){value, value * exponent * 6 * (1 - x) / (x * (3 - 2 * x))};
 }
 

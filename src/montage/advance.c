@@ -14,12 +14,15 @@ static bool meets_branch(const flinch_playback *playback, const instance *one, d
 /* The instance whose event is first, the oldest on a tie. It also notes how long the player stays quiet. */
 static instance *first_due(const flinch_playback *playback, bool may_branch, due *first) {
     instance *all[FLINCH_MAX_INSTANCES], *found = NULL;
-    int32_t count = flinch_seats_list(playback->set, playback->player, all);
+    int32_t count = flinch_instances_list(playback->set, playback->player, all);
     double earliest = FLINCH_NEVER;
     *first = (due){FLINCH_NEVER, DUE_END};
     for (int32_t i = 0; i < count; i++) {
-        due next = flinch_plan_next(montage_of(playback->set, all[i]), all[i]);
+        const montage *played = montage_of(playback->set, all[i]);
+        due next = flinch_plan_next(played, all[i]);
+        double join = flinch_seam_next(played, all[i], playback->player->now);
         earliest = next.time < earliest ? next.time : earliest;
+        earliest = join < earliest ? join : earliest;
         if (next.time < first->time && (may_branch || !meets_branch(playback, all[i], next))) {
             *first = next;
             found = all[i];
@@ -51,6 +54,7 @@ static double measure_lap(const flinch_playback *playback, const instance *one, 
 static void skip_laps(const flinch_playback *playback, instance *one, double until, bool stuck) {
     planar motion = {0, 0, 0};
     double lap = measure_lap(playback, one, &motion);
+    motion = one->mirrored ? flinch_mirror_motion(playback->set, motion) : motion;
     if (lap == 0)
         return;
     until = fmin(until, flinch_plan_end(montage_of(playback->set, one), one));
@@ -61,16 +65,34 @@ static void skip_laps(const flinch_playback *playback, instance *one, double unt
     playback->player->dropped += one->interrupted ? 0 : (uint64_t)laps;
 }
 
+/* An event may take a link, or put the playhead on the far side of a join that rounding had it short of. */
+static bool fire(const flinch_playback *playback, instance *one, due next, flinch_montage_event *event) {
+    const montage *played = montage_of(playback->set, one);
+    if (next.kind != DUE_EXIT && !(next.kind == DUE_MARK && played->has_joins))
+        return flinch_instance_fire(playback, one, next, event);
+    coast from = flinch_coast_from(played, one, playback->player->now);
+    bool branches = flinch_instance_fire(playback, one, next, event);
+    if (playback->player->occupied >> index_of(playback->set, playback->player, one) & 1)
+        flinch_seam_of_event(playback, one, from);
+    return branches;
+}
+
+static void pass_time(const flinch_playback *playback, double until) {
+    flinch_seams_pass(playback, until);
+    playback->player->now = until;
+}
+
 static void run(const flinch_playback *playback, double until, bool may_branch) {
     flinch_player *player = playback->player;
+    assert(until >= player->now);
     for (int32_t fired = 0;; fired++) {
         due next;
         instance *one = first_due(playback, may_branch, &next);
         if (!one || next.time > until + TIE)
             break;
-        player->now = clamp_d(next.time, player->now, until);
+        pass_time(playback, clamp_d(next.time, player->now, until));
         flinch_montage_event event;
-        bool branches = flinch_instance_fire(playback, one, next, &event);
+        bool branches = fire(playback, one, next, &event);
         if (fired >= FLINCH_MAX_STEP_EVENTS) {
             if (next.kind == DUE_EXIT && !one->holding)
                 skip_laps(playback, one, until, fired >= 4 * FLINCH_MAX_STEP_EVENTS);
@@ -80,7 +102,9 @@ static void run(const flinch_playback *playback, double until, bool may_branch) 
             player->in_branch = false;
         }
     }
-    player->now = until;
+    pass_time(playback, until);
+    if (player->quiet_until <= until) /* a join has been passed, and the next may be far off */
+        first_due(playback, may_branch, &(due){0, DUE_END});
 }
 
 void flinch_playback_settle(const flinch_playback *playback) {
@@ -123,21 +147,26 @@ bool flinch_player_may_travel(const flinch_player *player) {
     return player->root_owner || sum->x != 0 || sum->z != 0 || sum->yaw != 0;
 }
 
+static flinch_status check_own_clock(const flinch_playback *playback) {
+    TRY(flinch_playback_check(playback));
+    if (playback->lease)
+        return FAIL(playback->error, FLINCH_WRONG_STATE, "a character's player is advanced by its world");
+    return FLINCH_OK;
+}
+
 flinch_status flinch_player_advance_to(const flinch_playback *playback, double time) {
-    if (!playback || !playback->set || !playback->player)
-        return flinch_playback_check(playback);
+    TRY(check_own_clock(playback));
     return move_clock(playback, time, 0);
 }
 
 flinch_status flinch_player_advance(const flinch_playback *playback, double step) {
-    if (!playback || !playback->set || !playback->player)
-        return flinch_playback_check(playback);
+    TRY(check_own_clock(playback));
     if (step < 0)
         return FAIL(playback->error, isfinite(step) ? FLINCH_OUT_OF_RANGE : FLINCH_NOT_FINITE,
                     "the step is %g s; it must be finite and not negative", step);
     /* Kahan's sum: a day of small steps adds up to a day. */
     const flinch_player *player = playback->player;
-    double owed = step + player->lost;
-    double time = step == 0 || owed < 0 ? player->now : player->now + owed;
-    return move_clock(playback, time, owed - (time - player->now));
+    double elapsed = step + player->lost;
+    double time = step == 0 || elapsed < 0 ? player->now : player->now + elapsed;
+    return move_clock(playback, time, elapsed - (time - player->now));
 }

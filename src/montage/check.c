@@ -1,7 +1,9 @@
 /* Checks a set's def before anything is copied from it. What depends on a length is checked in timeline.c. */
+#include "base/maths.h"
 #include "montage/set.h"
 
-#define MAX_CLIPS 65536
+#define MAX_CLIPS FLINCH_MAX_SET_CLIPS
+#define MAX_STRIDES 1000
 
 static flinch_status check_array(const void *items, int32_t count, int32_t limit, const char *what,
                                  flinch_error *error) {
@@ -64,8 +66,40 @@ static flinch_status check_settings(const flinch_montage_def *def, flinch_error 
         return FAIL(error, FLINCH_BAD_ASSET, "a blend curve is of no known kind");
     TRY(check_number(def->blend_in, 0, FLINCH_MAX_SPAN, "blend_in", NULL, error));
     TRY(check_number(def->blend_out, 0, FLINCH_MAX_SPAN, "blend_out", NULL, error));
+    TRY(check_number(def->seam_blend, 0, FLINCH_MAX_SPAN, "seam_blend", NULL, error));
     return check_number(def->blend_out_trigger, -FLINCH_MAX_SPAN, FLINCH_MAX_SPAN, "blend_out_trigger", NULL,
                         error);
+}
+
+static flinch_status check_warps(const flinch_montage_def *def, flinch_error *error) {
+    TRY(check_names(NAMES_OF(def->warps, def->warp_count), FLINCH_MAX_WARPS, false, "warps", error));
+    for (int32_t i = 0; i < def->warp_count; i++) {
+        const flinch_warp_def *window = &def->warps[i];
+        TRY(check_number(window->start, 0, FLINCH_MAX_SPAN, "the start of warp", window->name, error));
+        TRY(check_number(window->end, window->start + FLINCH_MIN_SPAN / 2, FLINCH_MAX_SPAN, "the end of warp",
+                         window->name, error));
+        if (i && window->start < window[-1].end)
+            return FAIL(error, FLINCH_BAD_ASSET,
+                        "warp \"%.100s\" starts at %g s, before \"%.100s\" ends at %g s", window->name,
+                        window->start, window[-1].name, window[-1].end);
+        if ((uint32_t)window->reaches > FLINCH_WARP_HEADING)
+            return FAIL(error, FLINCH_BAD_ASSET, "warp \"%.100s\" reaches no known goal", window->name);
+    }
+    return FLINCH_OK;
+}
+
+static flinch_status check_clip_settings(const flinch_clip_settings *def, flinch_error *error) {
+    TRY(check_names(NAMES_OF(def->notifies, def->notify_count), FLINCH_MAX_NOTIFIES, false, "notifies",
+                    error));
+    for (int32_t i = 0; i < def->notify_count; i++) {
+        const flinch_notify_def *notify = &def->notifies[i];
+        TRY(check_number(notify->time, 0, FLINCH_MAX_SPAN, "the time of notify", notify->name, error));
+        if (notify->duration != 0 || notify->branching)
+            return FAIL(error, FLINCH_BAD_ASSET,
+                        "notify \"%.100s\": only a montage has states and branching points", notify->name);
+    }
+    TRY(check_number(def->stride_start, -FLINCH_MAX_SPAN, FLINCH_MAX_SPAN, "stride_start", NULL, error));
+    return check_number(def->strides, 0, MAX_STRIDES, "strides", NULL, error);
 }
 
 static flinch_status check_montage(const flinch_montage_def *def, flinch_error *error) {
@@ -94,6 +128,7 @@ static flinch_status check_montage(const flinch_montage_def *def, flinch_error *
     }
     for (int32_t i = 0; i < def->curve_count; i++)
         TRY(check_curve(&def->curves[i], error));
+    TRY(check_warps(def, error));
     return check_settings(def, error);
 }
 
@@ -132,6 +167,13 @@ flinch_status flinch_montage_check_def(const flinch_montage_set_def *def, flinch
     TRY(check_names(NAMES_OF(def->slots, def->slot_count), FLINCH_MAX_SLOTS, true, "slots", error));
     TRY(check_names(NAMES_OF(def->montages, def->montage_count), FLINCH_MAX_MONTAGES, true, "montages",
                     error));
+    TRY(check_names(NAMES_OF(def->clip_settings, def->clip_settings_count), FLINCH_MAX_MONTAGES, true,
+                    "clips' settings", error));
+    if (!v3_finite(def->forward))
+        return FAIL(error, FLINCH_NOT_FINITE, "forward is not finite");
+    for (int32_t i = 0; i < def->clip_settings_count; i++)
+        TRY(blame(check_clip_settings(&def->clip_settings[i], error), "clip", def->clip_settings[i].clip,
+                  error));
     for (int32_t i = 0; i < def->slot_count; i++)
         TRY(blame(check_slot(&def->slots[i], error), "slot", def->slots[i].name, error));
     for (int32_t i = 0; i < def->montage_count; i++)

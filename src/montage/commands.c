@@ -75,8 +75,9 @@ static void carry_on_from(const flinch_playback *playback, instance *one, double
 }
 
 static void stop(const flinch_playback *playback, instance *one, double blend) {
-    const flinch_montage_def *def = &montage_of(playback->set, one)->def;
-    flinch_instance_interrupt(playback, one, blend < 0 ? def->blend_out : blend, def->blend_out_curve);
+    const montage *played = montage_of(playback->set, one);
+    flinch_instance_interrupt(playback, one, blend < 0 ? blend_out_of(played, one) : blend,
+                              played->def.blend_out_curve);
 }
 
 flinch_status flinch_player_stop(const flinch_playback *playback, flinch_instance id, double blend) {
@@ -92,7 +93,7 @@ flinch_status flinch_player_stop_all(const flinch_playback *playback, double ble
     TRY(flinch_playback_check(playback));
     TRY(flinch_blend_check(blend, playback->error));
     instance *all[FLINCH_MAX_INSTANCES];
-    int32_t count = flinch_seats_list(playback->set, playback->player, all);
+    int32_t count = flinch_instances_list(playback->set, playback->player, all);
     for (int32_t i = 0; i < count; i++)
         stop(playback, all[i], blend);
     flinch_playback_settle(playback);
@@ -161,15 +162,16 @@ flinch_status flinch_player_set_position(const flinch_playback *playback, flinch
     if (seek != FLINCH_SEEK_SILENT && seek != FLINCH_SEEK_FIRING)
         return FAIL(playback->error, FLINCH_BAD_ARGUMENT, "a seek is silent or firing");
     position = fmin(position, played->length);
-    flinch_echo_add(playback, one, blend);
+    coast shown = flinch_coast_from(played, one, playback->player->now);
     double from = begin_change(playback, one);
-    if (position == from)
-        return end_change(playback, one);
-    flinch_marks_flush(playback, one);
-    if (seek == FLINCH_SEEK_FIRING)
-        fire_between(playback, one, from, position);
-    one->section = (uint8_t)flinch_timeline_section_at(played, position);
-    carry_on_from(playback, one, position, seek == FLINCH_SEEK_FIRING);
+    if (position != from) {
+        flinch_marks_flush(playback, one);
+        if (seek == FLINCH_SEEK_FIRING)
+            fire_between(playback, one, from, position);
+        one->section = (uint8_t)flinch_timeline_section_at(played, position) & SECTION_BITS;
+        carry_on_from(playback, one, position, seek == FLINCH_SEEK_FIRING);
+    }
+    flinch_seam_of_command(playback, one, shown, blend);
     return end_change(playback, one);
 }
 
@@ -181,12 +183,13 @@ flinch_status flinch_player_jump(const flinch_playback *playback, flinch_instanc
     const montage *played = montage_of(playback->set, one);
     TRY(flinch_section_find(played, section, &target, playback->error));
     TRY(flinch_blend_check(blend, playback->error));
-    flinch_echo_add(playback, one, blend);
+    coast shown = flinch_coast_from(played, one, playback->player->now);
     begin_change(playback, one);
     flinch_marks_flush(playback, one);
-    one->section = (uint8_t)target;
+    one->section = (uint8_t)target & SECTION_BITS;
     one->anchor_place = leg_of(played, one)->entry;
     flinch_instance_arrive(playback, one);
+    flinch_seam_of_command(playback, one, shown, blend);
     return end_change(playback, one);
 }
 
@@ -200,8 +203,10 @@ flinch_status flinch_player_set_next(const flinch_playback *playback, flinch_ins
     if (next)
         TRY(flinch_section_find(played, next, &to, playback->error));
     links_of(one)[from] = (uint8_t)to;
-    if (one->holding && flinch_plan_following(played, one, one->section) != NO_SECTION)
-        flinch_echo_add(playback, one, FLINCH_DEFAULT_BLEND); /* the new link is taken at once */
+    bool held = one->holding; /* then the new link is taken at once */
     begin_change(playback, one);
-    return end_change(playback, one);
+    TRY(end_change(playback, one));
+    if (held)
+        flinch_seams_from_rest(playback->player, index_of(playback->set, playback->player, one));
+    return FLINCH_OK;
 }

@@ -4,7 +4,7 @@
 /* An instance may yet send BLEND_OUT, one outcome and ENDED. */
 #define CLOSING_EVENTS 3
 
-static int32_t owed_by(const instance *one, flinch_montage_event_kind kind) {
+static int32_t closing_change(const instance *one, flinch_montage_event_kind kind) {
     switch (kind) {
     case FLINCH_MONTAGE_STARTED:
         return CLOSING_EVENTS;
@@ -24,11 +24,13 @@ static flinch_montage_event event_of(const flinch_playback *playback, const inst
                                      flinch_montage_event_kind kind, int32_t index) {
     const flinch_montage_def *def = &montage_of(playback->set, one)->def;
     flinch_montage_event event = {.kind = kind,
-                                  .montage = one->montage,
+                                  .montage = montage_index(one),
                                   .instance = one->id,
                                   .time = playback->player->now,
                                   .index = index,
-                                  .owed = owed_by(one, kind)};
+                                  .owed = closing_change(one, kind),
+                                  .mirrored = one->mirrored};
+    assert(index < (kind == FLINCH_MONTAGE_SECTION ? def->section_count : def->notify_count));
     if (index != FLINCH_NONE)
         event.name = kind == FLINCH_MONTAGE_SECTION ? def->sections[index].name : def->notifies[index].name;
     return event;
@@ -61,6 +63,7 @@ bool flinch_event_mark(const flinch_playback *playback, instance *one, const mar
     static const flinch_montage_event_kind kinds[] = {[MARK_CLOSE] = FLINCH_MONTAGE_NOTIFY_END,
                                                       [MARK_POINT] = FLINCH_MONTAGE_NOTIFY,
                                                       [MARK_OPEN] = FLINCH_MONTAGE_NOTIFY_BEGIN};
+    assert(met->kind == MARK_POINT || met->state < montage_of(playback->set, one)->state_count);
     uint32_t bit = met->kind == MARK_POINT ? 0 : 1u << met->state;
     if (bit && ((one->open & bit) != 0) == (met->kind == MARK_OPEN))
         return false;
@@ -121,13 +124,17 @@ static void collect_root(const flinch_montage_set *set, flinch_player *player, c
                          double position) {
     if (player->root_owner != one->id || position == player->root_position)
         return;
-    planar move = flinch_root_between(montage_of(set, one), player->root_position, position);
-    player->root_motion = planar_then(player->root_motion, move);
+    double from = player->root_position;
+    player->root_motion =
+        player->aimed || one->mirrored
+            ? flinch_warp_travel(set, player, one, from, position)
+            : planar_then(player->root_motion, flinch_root_between(montage_of(set, one), from, position));
     player->root_position = position;
 }
 
 void flinch_root_catch_up(const flinch_montage_set *set, flinch_player *player) {
-    const instance *owner = player->root_owner ? flinch_seats_find(set, player, player->root_owner) : NULL;
+    const instance *owner =
+        player->root_owner ? flinch_instances_find(set, player, player->root_owner) : NULL;
     if (owner)
         collect_root(set, player, owner, flinch_plan_position(montage_of(set, owner), owner, player->now));
 }
@@ -159,7 +166,8 @@ static void end(const flinch_playback *playback, instance *one) {
     if (!one->interrupted)
         flinch_event_send(playback, one, FLINCH_MONTAGE_COMPLETED, FLINCH_NONE);
     flinch_event_send(playback, one, FLINCH_MONTAGE_ENDED, FLINCH_NONE);
-    flinch_seats_leave(playback, one);
+    assert(!one->open && playback->player->root_owner != one->id);
+    flinch_instances_remove(playback, one);
 }
 
 static void start_coasting(const flinch_playback *playback, instance *one) {
@@ -170,6 +178,7 @@ static void start_coasting(const flinch_playback *playback, instance *one) {
 
 void flinch_instance_interrupt(const flinch_playback *playback, instance *one, double blend,
                                flinch_blend_curve curve) {
+    assert(blend >= 0);
     double now = playback->player->now;
     if (!one->interrupted) {
         flinch_marks_flush(playback, one);
@@ -178,7 +187,7 @@ void flinch_instance_interrupt(const flinch_playback *playback, instance *one, d
         flinch_event_send(playback, one, FLINCH_MONTAGE_INTERRUPTED, FLINCH_NONE);
         if (curve == FLINCH_BLEND_INERTIAL && !one->blended_out)
             start_coasting(playback, one);
-        one->stop_curve = (uint8_t)curve;
+        one->stop_curve = (uint8_t)curve & CURVE_BITS;
     } else if (now + blend >= one->stopped_at + one->stop_time && blend > 0) {
         return;
     } else if (one->stop_curve == FLINCH_BLEND_INERTIAL && !one->blended_out) {
@@ -197,9 +206,10 @@ void flinch_instance_interrupt(const flinch_playback *playback, instance *one, d
 
 static void blend_out(const flinch_playback *playback, instance *one) {
     const montage *played = montage_of(playback->set, one);
+    assert(is_active(one));
     one->out_at = playback->player->now;
     double left = fmax(flinch_plan_run_out(played, one) - one->out_at, 0);
-    one->out_time = (float)(played->def.blend_out_trigger < 0 ? left : played->def.blend_out);
+    one->out_time = (float)(played->def.blend_out_trigger < 0 ? left : blend_out_of(played, one));
     one->blended_out = true;
     if (played->def.blend_out_curve == FLINCH_BLEND_INERTIAL)
         start_coasting(playback, one);
@@ -221,12 +231,16 @@ static void leave_section(const flinch_playback *playback, instance *one) {
     const montage *played = montage_of(playback->set, one);
     double exit = one->anchor_place = leg_of(played, one)->exit;
     int32_t following = flinch_plan_following(played, one, one->section);
+    if (following == NO_SECTION && one->loops_left) {
+        one->loops_left--;
+        following = one->section;
+    }
     if (following == NO_SECTION) {
         run_out(playback, one);
         return;
     }
     collect_root(playback->set, playback->player, one, facing(one->backwards, exit));
-    one->section = (uint8_t)following;
+    one->section = (uint8_t)following & SECTION_BITS;
     one->anchor_place = leg_of(played, one)->entry;
     one->next_mark = (uint16_t)leg_of(played, one)->first_mark;
     if (one->anchor_place != exit)
@@ -239,6 +253,7 @@ bool flinch_instance_fire(const flinch_playback *playback, instance *one, due ne
                           flinch_montage_event *event) {
     switch (next.kind) {
     case DUE_MARK: {
+        assert(one->next_mark < leg_of(montage_of(playback->set, one), one)->end_mark);
         const mark *met = &montage_of(playback->set, one)->tracks[one->backwards].marks[one->next_mark++];
         one->anchor_time = next.time;
         one->anchor_place = met->place;

@@ -22,7 +22,7 @@ double flinch_plan_run_out(const montage *played, const instance *one) {
     if (one->paused)
         return FLINCH_NEVER;
     const leg *legs = played->tracks[one->backwards].legs;
-    double left = legs[one->section].exit - one->anchor_place;
+    double left = legs[one->section].exit - one->anchor_place + one->loops_left * played->length;
     int32_t section = one->section;
     for (int32_t hops = 0; hops < played->def.section_count; hops++) {
         section = flinch_plan_following(played, one, section);
@@ -38,7 +38,7 @@ static bool ends_with_playhead(const montage *played) {
 }
 
 void flinch_plan_blend_out(const montage *played, instance *one, double now) {
-    double lead = ends_with_playhead(played) ? played->def.blend_out : played->def.blend_out_trigger;
+    double lead = ends_with_playhead(played) ? blend_out_of(played, one) : played->def.blend_out_trigger;
     one->out_at =
         played->def.auto_blend_out ? fmax(now, flinch_plan_run_out(played, one) - lead) : FLINCH_NEVER;
 }
@@ -48,7 +48,7 @@ double flinch_plan_end(const montage *played, const instance *one) {
     if (one->interrupted && !one->blended_out)
         return stopped;
     if (!ends_with_playhead(played))
-        return fmin(stopped, one->out_at + played->def.blend_out);
+        return fmin(stopped, one->out_at + blend_out_of(played, one));
     if (one->interrupted)
         return fmin(stopped, one->out_at + one->out_time);
     return played->def.auto_blend_out ? flinch_plan_run_out(played, one) : FLINCH_NEVER;
@@ -74,8 +74,9 @@ due flinch_plan_next(const montage *played, const instance *one) {
 }
 
 flinch_timing flinch_plan_timing(const montage *played, const instance *one, double now) {
-    return (flinch_timing){.length = played->length,
-                           .duration = played->length / speed_of(played, one),
+    double length = played->length * one->loops;
+    return (flinch_timing){.length = length,
+                           .duration = length / speed_of(played, one),
                            .blend_out_in = is_active(one) ? fmax(one->out_at - now, 0) : 0,
                            .ends_in = fmax(flinch_plan_end(played, one) - now, 0)};
 }

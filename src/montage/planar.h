@@ -2,7 +2,8 @@
 #ifndef FLINCH_MONTAGE_PLANAR_H
 #define FLINCH_MONTAGE_PLANAR_H
 
-#include <math.h>
+#include "base/elementary.h"
+
 #include <stdint.h>
 
 typedef struct planar {
@@ -13,7 +14,7 @@ typedef struct planar {
 static inline planar planar_then(planar first, planar second) {
     if (first.yaw == 0)
         return (planar){first.x + second.x, first.z + second.z, second.yaw};
-    double sine = sin(first.yaw), cosine = cos(first.yaw);
+    double sine = sin_d(first.yaw), cosine = cos_d(first.yaw);
     return (planar){first.x + cosine * second.x + sine * second.z,
                     first.z - sine * second.x + cosine * second.z, first.yaw + second.yaw};
 }

@@ -1,18 +1,18 @@
 /* Predictions, made by playing a copy of the instance and watching for the event. */
 #include "montage/state.h"
 
-/* A player with one seat, which is all that one instance uses. */
-typedef struct rehearsal {
+/* A player with room for one instance. */
+typedef struct dry_run {
     flinch_player player;
-    draft seat;
+    draft only;
     flinch_montage_event_kind kind;
     const char *name;
     double seen_at;
     flinch_timing timing;
-} rehearsal;
+} dry_run;
 
 static bool watch(void *user, const flinch_montage_event *event) {
-    rehearsal *trial = user;
+    dry_run *trial = user;
     if (event->kind == FLINCH_MONTAGE_STARTED)
         trial->timing = event->timing;
     if (event->kind == trial->kind &&
@@ -21,19 +21,20 @@ static bool watch(void *user, const flinch_montage_event *event) {
     return true;
 }
 
-static flinch_playback rehearse(const flinch_montage_set *set, rehearsal *trial,
-                                flinch_montage_event_kind kind, const char *name, flinch_error *error) {
-    *trial = (rehearsal){.kind = kind, .name = name, .seen_at = FLINCH_NEVER};
+static flinch_playback start_dry_run(const flinch_montage_set *set, dry_run *trial,
+                                     flinch_montage_event_kind kind, const char *name, flinch_error *error) {
+    *trial = (dry_run){.kind = kind, .name = name, .seen_at = FLINCH_NEVER};
     return (flinch_playback){
         .set = set, .player = &trial->player, .sink = {.emit = watch, .user = trial}, .error = error};
 }
 
 /* Twice through every section, a loop has shown all that it ever will. */
-static double play_until_seen(const flinch_playback *playback, rehearsal *trial) {
-    instance *one = &trial->seat.head;
+static double play_until_seen(const flinch_playback *playback, dry_run *trial) {
+    instance *one = &trial->only.head;
     const montage *played = montage_of(playback->set, one);
+    int32_t most_exits = 2 * played->def.section_count + one->loops_left;
     for (int32_t exits = 0;
-         trial->seen_at == FLINCH_NEVER && trial->player.seated && exits <= 2 * played->def.section_count;) {
+         trial->seen_at == FLINCH_NEVER && trial->player.occupied && exits <= most_exits;) {
         due next = flinch_plan_next(played, one);
         if (next.time == FLINCH_NEVER)
             break;
@@ -84,11 +85,11 @@ flinch_status flinch_player_predict(const flinch_playback *playback, flinch_inst
         *seconds = kind == FLINCH_MONTAGE_ENDED ? flinch_plan_timing(played, one, now).ends_in : FLINCH_NEVER;
         return FLINCH_OK;
     }
-    rehearsal trial;
-    flinch_playback copy = rehearse(playback->set, &trial, kind, name, NULL);
+    dry_run trial;
+    flinch_playback copy = start_dry_run(playback->set, &trial, kind, name, NULL);
     trial.player.now = now;
-    trial.player.seated = 1;
-    memcpy(&trial.seat, one, playback->set->instance_size);
+    trial.player.occupied = 1;
+    memcpy(&trial.only, one, playback->set->instance_size);
     *seconds = play_until_seen(&copy, &trial) - now;
     return FLINCH_OK;
 }
@@ -96,10 +97,12 @@ flinch_status flinch_player_predict(const flinch_playback *playback, flinch_inst
 flinch_status flinch_montage_predict(const flinch_montage_set *set, const flinch_play_def *def,
                                      flinch_montage_event_kind kind, const char *name, double *seconds,
                                      flinch_error *error) {
-    rehearsal trial;
-    flinch_playback playback = rehearse(set, &trial, kind, name, error);
+    const flinch_play_def defaults = flinch_default_play_def(FLINCH_NONE);
+    def = def ? def : &defaults;
+    dry_run trial;
+    flinch_playback playback = start_dry_run(set, &trial, kind, name, error);
     TRY(flinch_player_play(&playback, def, NULL));
-    TRY(check_question(&set->montages[def->montage], kind, name, seconds, error));
+    TRY(check_question(montage_at(set, def->montage), kind, name, seconds, error));
     *seconds = play_until_seen(&playback, &trial);
     return FLINCH_OK;
 }
@@ -108,8 +111,8 @@ flinch_status flinch_montage_timing(const flinch_montage_set *set, const flinch_
                                     flinch_timing *timing, flinch_error *error) {
     if (!timing)
         return FAIL(error, FLINCH_BAD_ARGUMENT, "a timing needs a place for the result");
-    rehearsal trial;
-    flinch_playback playback = rehearse(set, &trial, FLINCH_MONTAGE_STARTED, NULL, error);
+    dry_run trial;
+    flinch_playback playback = start_dry_run(set, &trial, FLINCH_MONTAGE_STARTED, NULL, error);
     TRY(flinch_player_play(&playback, def, NULL));
     *timing = trial.timing;
     return FLINCH_OK;

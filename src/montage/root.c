@@ -15,22 +15,21 @@ typedef struct joint_facts {
     int32_t descendants;
 } joint_facts;
 
-typedef struct workbench {
+typedef struct probe_poses {
     const flinch_montage_set *set;
     const flinch_skeleton_def *skeleton;
     flinch_pose *pose;
     mat3x4 *first, *model;
     joint_facts *facts;
-} workbench;
+} probe_poses;
 
-static void sample(const workbench *bench, const montage *built, int32_t index, double fraction) {
+static void sample(const probe_poses *poses, const montage *built, int32_t index, double fraction) {
     const flinch_segment_def *def = &built->def.segments[index];
-    (void)flinch_pose_sample(bench->pose, bench->set->def.clips[built->segments[index].clip],
-                             (float)(def->start + (def->end - def->start) * fraction));
+    assert_ok(flinch_pose_sample(poses->pose, poses->set->def.clips[built->segments[index].clip],
+                                 (float)(def->start + (def->end - def->start) * fraction)));
 }
 
-/* One joint's model-space matrix; FLINCH_NONE gives the one above the top joints. */
-static mat3x4 joint_matrix(const flinch_skeleton *skeleton, const flinch_pose *pose, int32_t joint) {
+mat3x4 flinch_joint_matrix(const flinch_skeleton *skeleton, const flinch_pose *pose, int32_t joint) {
     const int32_t *parents = flinch_skeleton_data(skeleton)->parents;
     mat3x4 chain = mat_identity(), base = flinch_skeleton_base(skeleton);
     for (; joint != FLINCH_NONE; joint = parents[joint]) {
@@ -49,23 +48,23 @@ static bool differs(const mat3x4 *a, const mat3x4 *b) {
     return v3_distance(mat_origin(a), mat_origin(b)) > LEAST_MOVE;
 }
 
-static void find_moving_joints(const workbench *bench, const montage *built) {
+static void find_moving_joints(const probe_poses *poses, const montage *built) {
     for (int32_t index = 0; index < built->def.segment_count; index++)
         for (int probe = 0; probe <= MOVEMENT_PROBES; probe++) {
-            sample(bench, built, index, (double)probe / MOVEMENT_PROBES);
-            (void)flinch_pose_to_model(bench->pose, bench->set->def.skeleton,
-                                       probe ? bench->model : bench->first);
-            for (int32_t joint = 0; probe && joint < bench->skeleton->joint_count; joint++)
-                bench->facts[joint].moves =
-                    bench->facts[joint].moves || differs(&bench->first[joint], &bench->model[joint]);
+            sample(poses, built, index, (double)probe / MOVEMENT_PROBES);
+            assert_ok(flinch_pose_to_model(poses->pose, poses->set->def.skeleton,
+                                           probe ? poses->model : poses->first));
+            for (int32_t joint = 0; probe && joint < poses->skeleton->joint_count; joint++)
+                poses->facts[joint].moves =
+                    poses->facts[joint].moves || differs(&poses->first[joint], &poses->model[joint]);
         }
 }
 
-static int32_t highest_moving_joint(const workbench *bench) {
-    joint_facts *facts = bench->facts;
+static int32_t highest_moving_joint(const probe_poses *poses) {
+    joint_facts *facts = poses->facts;
     int32_t best = FLINCH_NONE;
-    for (int32_t joint = bench->skeleton->joint_count - 1; joint >= 0; joint--) {
-        int32_t parent = bench->skeleton->parents[joint];
+    for (int32_t joint = poses->skeleton->joint_count - 1; joint >= 0; joint--) {
+        int32_t parent = poses->skeleton->parents[joint];
         if (parent != FLINCH_NONE)
             facts[parent].descendants += facts[joint].descendants + 1;
         if (facts[joint].moves &&
@@ -76,12 +75,12 @@ static int32_t highest_moving_joint(const workbench *bench) {
 }
 
 /* Joints beside the root that travel too, such as feet driven by IK, must be held back with it. */
-static void list_carried(const workbench *bench, int32_t root, montage *built) {
-    const int32_t *parents = bench->skeleton->parents;
-    joint_facts *facts = bench->facts;
+static void list_carried(const probe_poses *poses, int32_t root, montage *built) {
+    const int32_t *parents = poses->skeleton->parents;
+    joint_facts *facts = poses->facts;
     for (int32_t joint = parents[root]; joint != FLINCH_NONE; joint = parents[joint])
         facts[joint].above_root = true;
-    for (int32_t joint = 0; joint < bench->skeleton->joint_count; joint++) {
+    for (int32_t joint = 0; joint < poses->skeleton->joint_count; joint++) {
         bool inherits = parents[joint] != FLINCH_NONE && facts[parents[joint]].carried;
         facts[joint].carried = inherits || joint == root || (facts[joint].moves && !facts[joint].above_root);
         if (facts[joint].carried && !inherits)
@@ -93,7 +92,7 @@ static void list_carried(const workbench *bench, int32_t root, montage *built) {
 static planar level_offset(const mat3x4 *rest, const mat3x4 *now, bool turns, double last_yaw) {
     quat turn = quat_mul(mat_rotation(now), quat_inverse(mat_rotation(rest)));
     double yaw =
-        turns ? last_yaw + remainder(2 * atan2((double)turn.y, (double)turn.w) - last_yaw, FULL_TURN) : 0;
+        turns ? last_yaw + remainder(2 * atan2_d((double)turn.y, (double)turn.w) - last_yaw, FULL_TURN) : 0;
     return planar_then((planar){mat_origin(now).x, mat_origin(now).z, yaw},
                        (planar){-mat_origin(rest).x, -mat_origin(rest).z, 0});
 }
@@ -102,8 +101,8 @@ static planar lap_motion(const segment *laid) {
     return planar_between(laid->path[0], laid->path[laid->path_steps]);
 }
 
-static flinch_status table_paths(const workbench *bench, arena *memory, int32_t root, montage *built) {
-    const mat3x4 *rest = &flinch_skeleton_rest_matrices(bench->set->def.skeleton)[root];
+static flinch_status table_paths(const probe_poses *poses, arena *memory, int32_t root, montage *built) {
+    const mat3x4 *rest = &flinch_skeleton_rest_matrices(poses->set->def.skeleton)[root];
     planar before = {0, 0, 0};
     for (int32_t index = 0; index < built->def.segment_count; index++) {
         const flinch_segment_def *def = &built->def.segments[index];
@@ -113,8 +112,8 @@ static flinch_status table_paths(const workbench *bench, arena *memory, int32_t 
         if (!path)
             return FLINCH_OUT_OF_MEMORY;
         for (int32_t i = 0; i <= steps; i++) {
-            sample(bench, built, index, (double)i / steps);
-            mat3x4 now = joint_matrix(bench->set->def.skeleton, bench->pose, root);
+            sample(poses, built, index, (double)i / steps);
+            mat3x4 now = flinch_joint_matrix(poses->set->def.skeleton, poses->pose, root);
             path[i] = level_offset(rest, &now, built->def.root_turns, i ? path[i - 1].yaw : 0);
         }
         laid->path = path;
@@ -125,32 +124,32 @@ static flinch_status table_paths(const workbench *bench, arena *memory, int32_t 
     return FLINCH_OK;
 }
 
-static flinch_status build_on(const workbench *bench, flinch_montage_set *set, montage *built,
+static flinch_status build_on(const probe_poses *poses, flinch_montage_set *set, montage *built,
                               flinch_error *error) {
-    find_moving_joints(bench, built);
-    int32_t root = highest_moving_joint(bench);
+    find_moving_joints(poses, built);
+    int32_t root = highest_moving_joint(poses);
     if (built->def.root_joint)
         TRY(flinch_montage_find_joint(set, built->def.root_joint, "montage", built->def.name, &root, error));
     if (root == FLINCH_NONE)
         return FLINCH_OK;
-    built->carried = ARENA_NEW(&set->memory, int32_t, bench->skeleton->joint_count);
+    built->carried = ARENA_NEW(&set->memory, int32_t, poses->skeleton->joint_count);
     if (!built->carried)
         return FLINCH_OUT_OF_MEMORY;
-    list_carried(bench, root, built);
-    return table_paths(bench, &set->memory, root, built);
+    list_carried(poses, root, built);
+    return table_paths(poses, &set->memory, root, built);
 }
 
 flinch_status flinch_root_build(flinch_montage_set *set, montage *built, flinch_error *error) {
     arena scratch = {.allocator = set->def.allocator};
-    workbench bench = {.set = set, .skeleton = flinch_skeleton_data(set->def.skeleton)};
+    probe_poses poses = {.set = set, .skeleton = flinch_skeleton_data(set->def.skeleton)};
     void *pose_memory = arena_new(&scratch, 1, flinch_pose_size(set->def.skeleton));
-    bench.first = ARENA_NEW(&scratch, mat3x4, bench.skeleton->joint_count);
-    bench.model = ARENA_NEW(&scratch, mat3x4, bench.skeleton->joint_count);
-    bench.facts = ARENA_NEW(&scratch, joint_facts, bench.skeleton->joint_count);
+    poses.first = ARENA_NEW(&scratch, mat3x4, poses.skeleton->joint_count);
+    poses.model = ARENA_NEW(&scratch, mat3x4, poses.skeleton->joint_count);
+    poses.facts = ARENA_NEW(&scratch, joint_facts, poses.skeleton->joint_count);
     flinch_status status = FLINCH_OUT_OF_MEMORY;
     if (!scratch.failed) {
-        bench.pose = flinch_pose_init(set->def.skeleton, pose_memory);
-        status = build_on(&bench, set, built, error);
+        poses.pose = flinch_pose_init(set->def.skeleton, pose_memory);
+        status = build_on(&poses, set, built, error);
     }
     arena_free(scratch);
     return status;
@@ -158,6 +157,7 @@ flinch_status flinch_root_build(flinch_montage_set *set, montage *built, flinch_
 
 static planar path_at(const montage *played, frame at) {
     const segment *laid = &played->segments[at.segment];
+    assert(laid->path && laid->path_steps > 0);
     const flinch_segment_def *def = &played->def.segments[at.segment];
     double steps = clamp_d((at.time - def->start) / (def->end - def->start), 0, 1) * laid->path_steps;
     int32_t step = min_i((int32_t)steps, laid->path_steps - 1);
@@ -175,18 +175,20 @@ static planar travelled(const montage *played, frame at) {
 }
 
 planar flinch_root_between(const montage *played, double from, double to) {
+    if (!played->carried_count)
+        return (planar){0, 0, 0};
     frame a = flinch_timeline_frame(played, from, from), b = flinch_timeline_frame(played, to, to);
     if (a.segment == b.segment && a.lap == b.lap) /* all that came before cancels out */
         return planar_between(path_at(played, a), path_at(played, b));
     return planar_between(travelled(played, a), travelled(played, b));
 }
 
-void flinch_root_remove(const flinch_montage_set *set, const montage *played, frame at, flinch_pose *pose) {
+static void remove_motion(const flinch_montage_set *set, const montage *played, frame at, flinch_pose *pose) {
     const int32_t *parents = flinch_skeleton_data(set->def.skeleton)->parents;
     planar offset = path_at(played, at);
     float back = (float)-offset.yaw;
     for (int32_t i = 0; i < played->carried_count; i++) {
-        mat3x4 parent = joint_matrix(set->def.skeleton, pose, parents[played->carried[i]]);
+        mat3x4 parent = flinch_joint_matrix(set->def.skeleton, pose, parents[played->carried[i]]);
         mat3x4 inverse = mat_inverse(&parent);
         flinch_transform local = flinch_pose_joint(pose, played->carried[i]);
         vec3 shifted = v3_sub(mat_point(&parent, local.translation), v3((float)offset.x, 0, (float)offset.z));
@@ -194,6 +196,14 @@ void flinch_root_remove(const flinch_montage_set *set, const montage *played, fr
         local.translation = mat_point(&inverse, quat_rotate(quat_about(v3(0, 1, 0), back), shifted));
         local.rotation =
             quat_mul(quat_about(up, mat_determinant(&parent) < 0 ? -back : back), local.rotation);
-        (void)flinch_pose_set_joint(pose, played->carried[i], &local);
+        /* Under a parent scaled to nothing there is no motion to take out. */
+        if (v3_finite(local.translation) && v3_finite(local.scale) && quat_finite(local.rotation))
+            assert_ok(flinch_pose_set_joint(pose, played->carried[i], &local));
     }
+}
+
+void flinch_frame_sample(const flinch_montage_set *set, const montage *played, frame at, flinch_pose *pose) {
+    assert_ok(flinch_pose_sample(pose, set->def.clips[played->segments[at.segment].clip], (float)at.time));
+    if (played->carried_count)
+        remove_motion(set, played, at, pose);
 }

@@ -17,7 +17,16 @@ enum {
     STOP_CURVE,
     OWNS_ROOT,
     IN_SEGMENT,
-    OUT_SEGMENT
+    OUT_SEGMENT,
+    OPTIONS,
+    LOOPS /* those after the first, and above them those that are left; 16 bits each */
+};
+
+/* In OPTIONS. Above them is 1 more than its slot, or 0 for the montage's own. */
+enum {
+    IS_MIRRORED = 1,
+    HAS_OWN_BLEND_OUT = 2,
+    SLOT_UNIT = 256
 };
 
 enum {
@@ -41,7 +50,7 @@ static flinch_saved_instance save(const flinch_montage_set *set, const flinch_pl
     const montage *played = montage_of(set, one);
     coasts both = coasts_of(set, one);
     flinch_saved_instance saved = {
-        .montage = one->montage,
+        .montage = montage_index(one),
         .integers = {[VERSION] = SAVED_VERSION,
                      [SECTION] = one->section,
                      [NEXT_MARK] = one->next_mark,
@@ -54,7 +63,11 @@ static flinch_saved_instance save(const flinch_montage_set *set, const flinch_pl
                      [STOP_CURVE] = one->stop_curve,
                      [OWNS_ROOT] = player->root_owner == one->id,
                      [IN_SEGMENT] = both.in.segment,
-                     [OUT_SEGMENT] = both.out.segment},
+                     [OUT_SEGMENT] = both.out.segment,
+                     [OPTIONS] = (one->mirrored ? IS_MIRRORED : 0) +
+                                 (one->own_blend_out ? HAS_OWN_BLEND_OUT : 0) +
+                                 (one->slot == played->slot ? 0 : (one->slot + 1) * SLOT_UNIT),
+                     [LOOPS] = (int32_t)((one->loops - 1u) | (uint32_t)one->loops_left << 16)},
         .reals = {[POSITION] = flinch_plan_position(played, one, player->now),
                   [RATE] = one->rate,
                   [SINCE_START] = player->now - one->started_at,
@@ -75,7 +88,7 @@ static flinch_saved_instance save(const flinch_montage_set *set, const flinch_pl
 int32_t flinch_player_save(const flinch_montage_set *set, const flinch_player *player,
                            flinch_saved_instance *saved, int32_t capacity) {
     instance *all[FLINCH_MAX_INSTANCES];
-    int32_t count = flinch_seats_list(set, player, all);
+    int32_t count = flinch_instances_list(set, player, all);
     for (int32_t i = 0; saved && i < count && i < capacity; i++)
         saved[i] = save(set, player, all[i]);
     return count;
@@ -109,12 +122,41 @@ static bool numbers_fit(const montage *played, const flinch_saved_instance *save
     return fit;
 }
 
+void flinch_saved_set_slot(flinch_saved_instance *saved, int32_t index) {
+    saved->integers[OPTIONS] = (saved->integers[OPTIONS] & (SLOT_UNIT - 1)) + (index + 1) * SLOT_UNIT;
+}
+
+flinch_play_def flinch_saved_play_def(const flinch_saved_instance *saved) {
+    flinch_play_def def = flinch_default_play_def(saved->montage);
+    def.mirror = saved->integers[OPTIONS] & IS_MIRRORED;
+    if (saved->integers[OPTIONS] & HAS_OWN_BLEND_OUT)
+        def.blend_out = saved->reals[OUT_TIME];
+    if (is_clip_montage(saved->montage))
+        def.loops =
+            saved->links[0] == 0 ? FLINCH_ENDLESS : (int32_t)((uint32_t)saved->integers[LOOPS] >> 16) + 1;
+    return def;
+}
+
+static bool restore_options(const flinch_montage_set *set, const flinch_saved_instance *saved,
+                            instance *one) {
+    int32_t options = saved->integers[OPTIONS], own_slot = options / SLOT_UNIT;
+    uint32_t loops = ((uint32_t)saved->integers[LOOPS] & UINT16_MAX) + 1;
+    set_montage(one, saved->montage);
+    one->mirrored = options & IS_MIRRORED;
+    one->own_blend_out = options & HAS_OWN_BLEND_OUT;
+    one->slot = (uint8_t)(own_slot ? own_slot - 1 : montage_of(set, one)->slot) & SLOT_BITS;
+    one->loops = (uint16_t)loops;
+    one->loops_left = (uint16_t)((uint32_t)saved->integers[LOOPS] >> 16);
+    return within(own_slot, 0, set->slot_count) && loops <= (one->plain ? FLINCH_MAX_LOOPS : 1) &&
+           one->loops_left < loops;
+}
+
 /* Returns whether the saved instance is one that the set could have made. */
 static bool restore(const flinch_montage_set *set, const flinch_saved_instance *saved, double now,
                     draft *made) {
-    if (!has_montage(set, saved->montage) || !numbers_fit(&set->montages[saved->montage], saved))
+    if (!has_montage(set, saved->montage) || !numbers_fit(montage_at(set, saved->montage), saved))
         return false;
-    const montage *played = &set->montages[saved->montage];
+    const montage *played = montage_at(set, saved->montage);
     const int32_t *integers = saved->integers;
     const double *reals = saved->reals;
     bool backwards = reals[RATE] * played->def.rate_scale < 0;
@@ -129,10 +171,9 @@ static bool restore(const flinch_montage_set *set, const flinch_saved_instance *
                       .out_time = (float)reals[OUT_TIME],
                       .stop_time = (float)reals[STOP_TIME],
                       .stop_from = (float)reals[STOP_FROM],
-                      .montage = (uint16_t)saved->montage,
                       .next_mark = (uint16_t)integers[NEXT_MARK],
-                      .section = (uint8_t)integers[SECTION],
-                      .stop_curve = (uint8_t)integers[STOP_CURVE],
+                      .section = (uint8_t)integers[SECTION] & SECTION_BITS,
+                      .stop_curve = (uint8_t)integers[STOP_CURVE] & CURVE_BITS,
                       .backwards = backwards,
                       .paused = integers[PAUSED],
                       .holding = integers[HOLDING],
@@ -144,7 +185,7 @@ static bool restore(const flinch_montage_set *set, const flinch_saved_instance *
         (coasts){{(float)reals[IN_COAST_TIME], (float)reals[IN_COAST_SPEED], integers[IN_SEGMENT]},
                  {(float)reals[OUT_COAST_TIME], (float)reals[OUT_COAST_SPEED], integers[OUT_SEGMENT]}});
     const leg *present = leg_of(played, one);
-    if (!within(one->anchor_place, present->entry, present->exit) ||
+    if (!restore_options(set, saved, one) || !within(one->anchor_place, present->entry, present->exit) ||
         !within(integers[NEXT_MARK], present->first_mark, present->end_mark))
         return false;
     if (!one->blended_out)
@@ -161,13 +202,13 @@ static void resume(const flinch_playback *playback, const flinch_saved_instance 
         playback->player->dropped++;
         return;
     }
-    instance *one = flinch_seats_take(playback, made);
+    instance *one = flinch_instances_add(playback, made);
     flinch_states_begin(playback, one, open_states(saved));
     if (one->blended_out)
         flinch_event_send(playback, one, FLINCH_MONTAGE_BLEND_OUT, FLINCH_NONE);
     if (one->interrupted)
         flinch_event_send(playback, one, FLINCH_MONTAGE_INTERRUPTED, FLINCH_NONE);
-    else if (saved->integers[OWNS_ROOT] && montage_of(playback->set, one)->carried_count) {
+    else if (saved->integers[OWNS_ROOT] && moves_root(montage_of(playback->set, one))) {
         playback->player->root_owner = one->id;
         playback->player->root_position = saved->reals[POSITION];
     }
@@ -178,7 +219,7 @@ flinch_status flinch_player_load(const flinch_playback *playback, const flinch_s
     TRY(flinch_playback_wake(playback));
     if (count < 0 || (count && !saved))
         return FAIL(playback->error, FLINCH_BAD_ARGUMENT, "the saved instances are missing");
-    if (playback->player->seated)
+    if (playback->player->occupied)
         return FAIL(playback->error, FLINCH_WRONG_STATE, "instances can be loaded only into an idle player");
     if (count > playback->set->def.instance_capacity)
         return FAIL(playback->error, FLINCH_BAD_SNAPSHOT, "%d montage instances; a player holds %d", count,

@@ -18,21 +18,33 @@ flinch_montage_def flinch_default_montage_def(const char *name) {
                                 .blend_out = 0.25,
                                 .blend_out_trigger = -1,
                                 .auto_blend_out = true,
-                                .root_turns = true};
+                                .root_turns = true,
+                                .seam_blend = 0.2};
+}
+
+flinch_clip_settings flinch_default_clip_settings(const char *clip) {
+    return (flinch_clip_settings){.clip = clip, .root_turns = true, .stride_start = -1};
 }
 
 flinch_montage_set_def flinch_default_montage_set_def(void) {
-    return (flinch_montage_set_def){.instance_capacity = 8};
+    return (flinch_montage_set_def){.instance_capacity = 8, .forward = {0, 0, 1}};
 }
 
 static flinch_status no_memory(flinch_error *error) {
     return FAIL(error, FLINCH_OUT_OF_MEMORY, "out of memory for a montage set");
 }
 
+static const flinch_notify_def *own_notifies(arena *memory, const flinch_notify_def *given, int32_t count) {
+    flinch_notify_def *notifies = ARENA_COPY(memory, flinch_notify_def, given, count);
+    for (int32_t i = 0; notifies && i < count; i++)
+        notifies[i].name = arena_string(memory, notifies[i].name);
+    return notifies;
+}
+
 static void own_montage(arena *memory, flinch_montage_def *def) {
     flinch_segment_def *segments = ARENA_COPY(memory, flinch_segment_def, def->segments, def->segment_count);
     flinch_section_def *sections = ARENA_COPY(memory, flinch_section_def, def->sections, def->section_count);
-    flinch_notify_def *notifies = ARENA_COPY(memory, flinch_notify_def, def->notifies, def->notify_count);
+    flinch_warp_def *warps = ARENA_COPY(memory, flinch_warp_def, def->warps, def->warp_count);
     flinch_curve_def *curves = ARENA_COPY(memory, flinch_curve_def, def->curves, def->curve_count);
     for (int32_t i = 0; segments && i < def->segment_count; i++)
         segments[i].clip = arena_string(memory, segments[i].clip);
@@ -40,8 +52,8 @@ static void own_montage(arena *memory, flinch_montage_def *def) {
         sections[i].name = arena_string(memory, sections[i].name);
         sections[i].next = arena_string(memory, sections[i].next);
     }
-    for (int32_t i = 0; notifies && i < def->notify_count; i++)
-        notifies[i].name = arena_string(memory, notifies[i].name);
+    for (int32_t i = 0; warps && i < def->warp_count; i++)
+        warps[i].name = arena_string(memory, warps[i].name);
     for (int32_t i = 0; curves && i < def->curve_count; i++) {
         curves[i].name = arena_string(memory, curves[i].name);
         curves[i].keys = ARENA_COPY(memory, flinch_curve_key, curves[i].keys, curves[i].key_count);
@@ -51,7 +63,8 @@ static void own_montage(arena *memory, flinch_montage_def *def) {
     def->root_joint = arena_string(memory, def->root_joint);
     def->segments = segments;
     def->sections = sections;
-    def->notifies = notifies;
+    def->notifies = own_notifies(memory, def->notifies, def->notify_count);
+    def->warps = warps;
     def->curves = curves;
 }
 
@@ -64,7 +77,19 @@ static void own_slot(arena *memory, flinch_slot_def *def) {
     def->mask = mask;
 }
 
+static void own_clip_settings(arena *memory, flinch_montage_set_def *def) {
+    flinch_clip_settings *all =
+        ARENA_COPY(memory, flinch_clip_settings, def->clip_settings, def->clip_settings_count);
+    for (int32_t i = 0; all && i < def->clip_settings_count; i++) {
+        all[i].clip = arena_string(memory, all[i].clip);
+        all[i].root_joint = arena_string(memory, all[i].root_joint);
+        all[i].notifies = own_notifies(memory, all[i].notifies, all[i].notify_count);
+    }
+    def->clip_settings = all;
+}
+
 static void own_def(arena *memory, flinch_montage_set_def *def) {
+    own_clip_settings(memory, def);
     flinch_montage_def *montages = ARENA_COPY(memory, flinch_montage_def, def->montages, def->montage_count);
     flinch_slot_def *slots = ARENA_COPY(memory, flinch_slot_def, def->slots, def->slot_count);
     const char **names = ARENA_NEW(memory, const char *, def->clip_count);
@@ -89,7 +114,7 @@ static flinch_status build_mask(flinch_montage_set *set, const flinch_slot_def *
     const flinch_skeleton_def *skeleton = flinch_skeleton_data(set->def.skeleton);
     float *mask = built->mask = ARENA_NEW(&set->memory, float, skeleton->joint_count);
     if (!mask)
-        return no_memory(error);
+        return FLINCH_OUT_OF_MEMORY;
     for (int32_t joint = 0; joint < skeleton->joint_count; joint++)
         mask[joint] = -1;
     for (int32_t i = 0; i < def->mask_count; i++) {
@@ -103,29 +128,26 @@ static flinch_status build_mask(flinch_montage_set *set, const flinch_slot_def *
     return FLINCH_OK;
 }
 
-/* Fills `names` with the slots' names, and returns how many there are in `count`. */
-static flinch_status build_slots(flinch_montage_set *set, const char **names, int32_t *count,
-                                 flinch_error *error) {
+static flinch_status build_slots(flinch_montage_set *set, flinch_error *error) {
     const char *groups[FLINCH_MAX_SLOTS + 1] = {DEFAULT_NAME};
-    names[0] = DEFAULT_NAME;
-    set->slots[0].def = FLINCH_NONE;
-    *count = 1;
+    set->slots[0] = (slot){.name = DEFAULT_NAME, .def = FLINCH_NONE};
+    set->slot_count = 1;
     for (int32_t i = 0; i < set->def.slot_count; i++) {
         const flinch_slot_def *def = &set->def.slots[i];
-        int32_t at = strcmp(def->name, DEFAULT_NAME) == 0 ? 0 : (*count)++;
-        names[at] = def->name;
+        int32_t at = strcmp(def->name, DEFAULT_NAME) == 0 ? 0 : set->slot_count++;
         groups[at] = def->group ? def->group : DEFAULT_NAME;
-        set->slots[at] = (slot){.def = i, .additive = def->additive};
+        set->slots[at] = (slot){.name = def->name, .def = i, .additive = def->additive};
         if (def->mask_count && set->def.skeleton)
             TRY(build_mask(set, def, &set->slots[at], error));
     }
-    for (int32_t i = 0; i < *count; i++)
-        set->slots[i].group = flinch_names_find(NAMES_OF(groups, *count), groups[i]);
+    for (int32_t i = 0; i < set->slot_count; i++)
+        set->slots[i].group = flinch_names_find(NAMES_OF(groups, set->slot_count), groups[i]);
     return FLINCH_OK;
 }
 
-static flinch_status build_montage(flinch_montage_set *set, name_list slots, montage *built,
+flinch_status flinch_montage_build(flinch_montage_set *set, const root_tables *stored, montage *built,
                                    flinch_error *error) {
+    name_list slots = NAMES_OF(set->slots, set->slot_count);
     if (!built->def.slot)
         built->def.slot = DEFAULT_NAME;
     built->slot = flinch_names_find(slots, built->def.slot);
@@ -135,10 +157,14 @@ static flinch_status build_montage(flinch_montage_set *set, name_list slots, mon
         return FLINCH_BAD_ASSET;
     }
     TRY(flinch_timeline_build(set, built, error));
-    return built->def.root_motion && set->def.skeleton ? flinch_root_build(set, built, error) : FLINCH_OK;
+    if (built->def.root_motion && set->def.skeleton)
+        TRY(stored ? stored->read(stored->user, built) : flinch_root_build(set, built, error));
+    TRY(flinch_warps_build(set, built, error));
+    flinch_seams_find_loops(set, built);
+    return flinch_seam_frames_keep(set, built);
 }
 
-/* An instance is followed by its links, and then by two coasts if any blend is inertial. */
+/* An instance ends with its links, and is followed by two coasts if any blend is inertial. */
 static void lay_out_instances(flinch_montage_set *set) {
     size_t links = 0;
     bool inertial = false;
@@ -148,25 +174,25 @@ static void lay_out_instances(flinch_montage_set *set) {
         inertial |=
             def->blend_in_curve == FLINCH_BLEND_INERTIAL || def->blend_out_curve == FLINCH_BLEND_INERTIAL;
     }
-    size_t plain = sizeof(instance) + (links + 7) / 8 * 8;
+    size_t plain = (offsetof(instance, links) + links + 7) / 8 * 8;
+    plain = plain > sizeof(instance) ? plain : sizeof(instance);
     set->coast_offset = inertial ? plain : 0;
     set->instance_size = plain + (inertial ? sizeof(coasts) : 0);
 }
 
-static flinch_status build(flinch_montage_set *set, flinch_error *error) {
+static flinch_status build(flinch_montage_set *set, const root_tables *stored, flinch_error *error) {
     own_def(&set->memory, &set->def);
     set->slots = ARENA_NEW(&set->memory, slot, set->def.slot_count + 1);
     set->montages = ARENA_NEW(&set->memory, montage, set->def.montage_count);
     if (set->memory.failed || !set->slots || !set->montages)
-        return no_memory(error);
-    const char *slot_names[FLINCH_MAX_SLOTS + 1];
-    int32_t slot_count;
-    TRY(build_slots(set, slot_names, &slot_count, error));
+        return FLINCH_OUT_OF_MEMORY;
+    TRY(build_slots(set, error));
+    TRY(flinch_mirror_build(set));
     for (int32_t i = 0; i < set->def.montage_count; i++) {
         set->montages[i].def = set->def.montages[i];
-        flinch_status status = build_montage(set, NAMES_OF(slot_names, slot_count), &set->montages[i], error);
-        TRY(status == FLINCH_OUT_OF_MEMORY ? no_memory(error) : status);
+        TRY(flinch_montage_build(set, stored, &set->montages[i], error));
     }
+    TRY(flinch_clip_montages_build(set, stored, error));
     lay_out_instances(set);
     set->def.find_joint = NULL;
     set->def.user = NULL;
@@ -175,8 +201,15 @@ static flinch_status build(flinch_montage_set *set, flinch_error *error) {
 
 flinch_status flinch_montage_set_create(const flinch_montage_set_def *def, flinch_montage_set **set,
                                         flinch_error *error) {
-    if (!def || !set)
-        return FAIL(error, FLINCH_BAD_ARGUMENT, "a montage set needs a def and a place for the result");
+    return flinch_montage_set_make(def, NULL, set, error);
+}
+
+flinch_status flinch_montage_set_make(const flinch_montage_set_def *def, const root_tables *stored,
+                                      flinch_montage_set **set, flinch_error *error) {
+    const flinch_montage_set_def defaults = flinch_default_montage_set_def();
+    def = def ? def : &defaults;
+    if (!set)
+        return FAIL(error, FLINCH_BAD_ARGUMENT, "a montage set needs a place for the result");
     TRY(flinch_montage_check_def(def, error));
     arena memory = {.allocator = def->allocator};
     flinch_montage_set *made = ARENA_NEW(&memory, flinch_montage_set, 1);
@@ -184,12 +217,12 @@ flinch_status flinch_montage_set_create(const flinch_montage_set_def *def, flinc
         return no_memory(error);
     made->memory = memory;
     made->def = *def;
-    flinch_status status = build(made, error);
+    flinch_status status = build(made, stored, error);
     if (status == FLINCH_OK)
         *set = made;
     else
         flinch_montage_set_destroy(made);
-    return status;
+    return status == FLINCH_OUT_OF_MEMORY ? no_memory(error) : status;
 }
 
 void flinch_montage_set_destroy(flinch_montage_set *set) {
@@ -206,9 +239,9 @@ int32_t flinch_montage_find(const flinch_montage_set *set, const char *name) {
 }
 
 const flinch_montage_def *flinch_montage_data(const flinch_montage_set *set, int32_t index) {
-    return has_montage(set, index) ? &set->montages[index].def : NULL;
+    return has_montage(set, index) ? &montage_at(set, index)->def : NULL;
 }
 
 double flinch_montage_length(const flinch_montage_set *set, int32_t index) {
-    return has_montage(set, index) ? set->montages[index].length : 0;
+    return has_montage(set, index) ? montage_at(set, index)->length : 0;
 }

@@ -11,6 +11,7 @@ static flinch_status lay_segment(const flinch_montage_set *set, montage *built, 
                                  segment *laid, flinch_error *error) {
     name_list clips = NAMES_OF(set->def.clip_names, set->def.clip_count);
     laid->clip = flinch_names_find(clips, def->clip);
+    built->has_joins |= built->length > 0 || def->loops > 1;
     if (laid->clip == FLINCH_NONE) {
         flinch_names_explain(clips, "clip", def->clip, "montage", built->def.name, FLINCH_UNKNOWN_CLIP,
                              error);

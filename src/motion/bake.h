@@ -17,7 +17,7 @@ typedef struct joint_link {
 
 typedef struct baker {
     const motion_def *def;
-    physique body;
+    proportions body;
     joint_link part_links[MAX_PARTS], knuckle_links[MAX_KNUCKLES];
     int8_t joint_parts[FLINCH_MAX_JOINTS];
     posture frames[MAX_FRAMES];
@@ -27,9 +27,9 @@ typedef struct baker {
     int32_t frame_count, track_count;
 } baker;
 
-/* `oven` starts zeroed, and borrows `def`. */
-void flinch_baker_prepare(baker *oven, const motion_def *def);
-flinch_status flinch_baker_bake(baker *oven, const motion_info *info, const score *keys, flinch_clip **clip,
-                                flinch_error *error);
+/* `self` starts zeroed, and borrows `def`. */
+void flinch_baker_prepare(baker *self, const motion_def *def);
+flinch_status flinch_baker_bake(baker *self, const motion_info *info, const keyframes *keys,
+                                flinch_clip **clip, flinch_error *error);
 
 #endif

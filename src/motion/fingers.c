@@ -1,5 +1,6 @@
 /* Relaxing a hand: most are modelled flat, with their fingers spread. */
-#include "motion/physique.h"
+#include "motion/proportions.h"
+#include <assert.h>
 
 #define MAX_HAND_JOINTS 40
 
@@ -10,7 +11,7 @@ typedef struct hand {
     vec3 at[MAX_HAND_JOINTS]; /* from the wrist */
 } hand;
 
-static void gather(const motion_def *def, const physique *body, const body_part *wrist, hand *h) {
+static void gather(const motion_def *def, const proportions *body, const body_part *wrist, hand *h) {
     const flinch_skeleton_def *skeleton = flinch_skeleton_data(def->skeleton);
     *h = (hand){.count = 1, .joints = {wrist->joint}};
     for (int32_t joint = wrist->joint + 1; joint < skeleton->joint_count && h->count < MAX_HAND_JOINTS;
@@ -33,7 +34,7 @@ static vec3 bone_direction(const hand *h, int32_t index) {
     return v3_unit_or(v3_sub(h->at[tip], h->at[h->parents[tip]]), v3(0, 0, 0));
 }
 
-void flinch_physique_add_fingers(const motion_def *def, physique *body, int32_t side) {
+void flinch_proportions_add_fingers(const motion_def *def, proportions *body, int32_t side) {
     const body_limb *arm = &body->arms[side];
     if (body->parts[arm->end].joint == FLINCH_NONE)
         return;
@@ -55,6 +56,7 @@ void flinch_physique_add_fingers(const motion_def *def, physique *body, int32_t 
         vec3 curl = v3_scale(v3_cross(direction, palm), radians(curled[h.parents[i]] ? 27 : 20));
         if (!curled[h.parents[i]])
             curl = v3_along(curl, palm, 0.7f * v3_dot(v3_cross(direction, along), palm));
+        assert(body->knuckle_count < MAX_KNUCKLES);
         body->knuckles[body->knuckle_count++] = (knuckle){h.joints[i], side, curl};
         curled[i] = true;
     }

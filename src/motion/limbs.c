@@ -18,7 +18,7 @@ typedef struct chain {
 
 static chain chain_to(const body_limb *limb, vec3 root, vec3 goal) {
     float a = limb->upper_length, b = limb->lower_length;
-    float shortest = sqrtf(a * a + b * b + 2 * a * b * cosf(MOST_FOLD));
+    float shortest = sqrtf(a * a + b * b + 2 * a * b * cos_f(MOST_FOLD));
     float span_length = clamp_f(v3_distance(root, goal), shortest, MOST_STRETCH * (a + b));
     float to_center = (a * a - b * b + span_length * span_length) / (2 * span_length);
     vec3 along = v3_unit_or(v3_sub(goal, root), v3(0, -1, 0));
@@ -40,8 +40,8 @@ static void place_bones(const body_limb *limb, const chain *c, vec3 points, post
     pose->at[limb->end] = c->end;
 }
 
-/* How far one end of a bone must rise to lift the flesh on its half out of the floor. */
-static float rise_needed(const physique *body, const posture *pose, int32_t bone, int32_t end,
+/* How far one end of a bone must rise to lift the skin on its half out of the floor. */
+static float rise_needed(const proportions *body, const posture *pose, int32_t bone, int32_t end,
                          int32_t other) {
     const body_part *part = &body->parts[bone];
     if (min_f(pose->at[end].y, (pose->at[end].y + pose->at[other].y) / 2) > part->girth)
@@ -69,18 +69,18 @@ static vec3 swing_up(const chain *c, vec3 points, float rise, vec3 aside) {
     return v3_along(v3_scale(top, height), level, copysignf(sqrtf(max_f(1 - height * height, 0)), way));
 }
 
-static float middle_depth(const physique *body, const body_limb *limb, const posture *pose) {
+static float middle_depth(const proportions *body, const body_limb *limb, const posture *pose) {
     return max_f(rise_needed(body, pose, limb->upper, limb->lower, limb->upper),
                  rise_needed(body, pose, limb->lower, limb->lower, limb->end));
 }
 
-static float end_depth(const physique *body, const body_limb *limb, const posture *pose, float gap) {
+static float end_depth(const proportions *body, const body_limb *limb, const posture *pose, float gap) {
     return max_f(rise_needed(body, pose, limb->lower, limb->end, limb->lower),
                  depth_under(body, pose, limb->end, gap));
 }
 
 /* Returns how far the foot is under where it may be. */
-static float place_foot(const physique *body, const body_limb *leg, const foot_goal *goal, posture *pose) {
+static float place_foot(const proportions *body, const body_limb *leg, const foot_goal *goal, posture *pose) {
     quat dangling = quat_mul(pose->turns[leg->lower], quat_about(v3(1, 0, 0), ANKLE_DROOP));
     quat turn = quat_nlerp(goal->turn, dangling, goal->loose);
     pose->turns[leg->end] = turn;
@@ -98,11 +98,11 @@ static float cramp(const body_limb *leg, vec3 hip, vec3 ankle) {
     return limb_length(leg) * (0.27f - 1.8f * (gap.x * gap.x + gap.z * gap.z) - gap.y);
 }
 
-float flinch_posture_reach_leg(const physique *body, const body_limb *leg, const foot_goal *goal,
+float flinch_posture_reach_leg(const proportions *body, const body_limb *leg, const foot_goal *goal,
                                posture *pose) {
     vec3 hip = carried_position(body, pose, leg->upper, 0), ankle = goal->ankle;
     float depth = 0;
-    float splay_sine = sinf(goal->splay * leg->outward), splay_cosine = cosf(goal->splay);
+    float splay_sine = sin_f(goal->splay * leg->outward), splay_cosine = cos_f(goal->splay);
     for (int32_t pass = 0; pass < LIFTING_PASSES; pass++) {
         chain c = chain_to(leg, hip, ankle);
         vec3 points = v3_unit_or(v3_cross(c.along, v3(1, 0, 0)), v3(0, 0, 1));
@@ -119,7 +119,7 @@ float flinch_posture_reach_leg(const physique *body, const body_limb *leg, const
 }
 
 /* The clavicle follows the arm a little. */
-static vec3 place_shoulder(const physique *body, const body_limb *arm, vec3 wrist, posture *pose) {
+static vec3 place_shoulder(const proportions *body, const body_limb *arm, vec3 wrist, posture *pose) {
     vec3 shoulder = carried_position(body, pose, arm->upper, body->chest);
     if (arm->extra == FLINCH_NONE)
         return shoulder;
@@ -134,7 +134,7 @@ static vec3 place_shoulder(const physique *body, const body_limb *arm, vec3 wris
 /* The elbow points back when the arm hangs, and is carried from there by the shortest swing. */
 static vec3 elbow_direction(quat chest, vec3 along, float splay) {
     quat swing = quat_mul(quat_between(quat_rotate(chest, v3(0, -1, 0)), along), chest);
-    return quat_rotate(swing, v3(sinf(splay), 0, -cosf(splay)));
+    return quat_rotate(swing, v3(sin_f(splay), 0, -cos_f(splay)));
 }
 
 static void twist_forearm(const body_limb *arm, posture *pose) {
@@ -147,7 +147,7 @@ static void twist_forearm(const body_limb *arm, posture *pose) {
 /* The wrist turns to keep what the hand holds out of the floor, unless the hand is bearing weight. */
 static quat tip_prop(const body_part *prop, vec3 wrist, quat turn, float freedom) {
     for (int32_t pass = 0; prop->hull_count && pass < LIFTING_PASSES; pass++) {
-        vec3 tip = lowest_flesh(prop, turn);
+        vec3 tip = lowest_point(prop, turn);
         float depth = max_f(-wrist.y - tip.y, 0);
         turn = quat_mul(quat_exp(lever_turn(v3(0, 0, 0), tip, v3(0, depth * freedom, 0))), turn);
     }
@@ -159,11 +159,11 @@ static vec3 soft_reach(const body_limb *arm, vec3 shoulder, vec3 wrist) {
     float reach = v3_distance(shoulder, wrist) / limb_length(arm);
     if (reach <= SOFT_REACH)
         return wrist;
-    float eased = SOFT_REACH + SOFT_RANGE * tanhf((reach - SOFT_REACH) / SOFT_RANGE);
+    float eased = SOFT_REACH + SOFT_RANGE * tanh_f((reach - SOFT_REACH) / SOFT_RANGE);
     return v3_lerp(shoulder, wrist, eased / reach);
 }
 
-void flinch_posture_reach_arm(const physique *body, int32_t side, const hand_goal *goal, posture *pose) {
+void flinch_posture_reach_arm(const proportions *body, int32_t side, const hand_goal *goal, posture *pose) {
     const body_limb *arm = &body->arms[side];
     quat chest = pose->turns[body->chest];
     vec3 shoulder = place_shoulder(body, arm, goal->wrist, pose),

@@ -6,14 +6,18 @@
 #include "flinch/mesh.h"
 #include "flinch/profile.h"
 
-#define MOTION_COUNT 20
+#define MOTION_COUNT 23
+/* The crawl, in leg lengths (hip to ankle) a second. */
+#define CRAWL_SPEED 0.47f
 
 typedef enum motion_kind {
     MOTION_IDLE,    /* loops */
     MOTION_WALK,    /* loops, in place */
     MOTION_FLINCH,  /* additive to its own first frame, to which it returns; the pelvis does not travel */
     MOTION_STAGGER, /* from the idle stance to the idle stance; the pelvis travels away from `side` */
-    MOTION_GET_UP   /* from lying (head toward -forward if face up, else +forward) to the idle stance */
+    MOTION_GET_UP,  /* from lying (head toward -forward if face up, else +forward) to the idle stance */
+    MOTION_QUICK_GET_UP,
+    MOTION_CRAWL /* loops, in place */
 } motion_kind;
 
 typedef struct motion_info {

@@ -1,4 +1,5 @@
-/* Playing a score on a body. The keys say what is wanted; the floor and the limbs' reach have the last word.
+/* Playing keyframes on a body. The keys say what is wanted; the floor and the limbs' reach have the last
+ * word.
  */
 #include "motion/posture.h"
 
@@ -22,22 +23,22 @@ static quat trunk_turn(vec3 degrees, float mirror) {
     return quat_mul(tilt, quat_about(up, mirror * radians(degrees.y)));
 }
 
-static trunk_pose read_trunk(const performance *act, float time) {
-    const physique *body = act->body;
-    const trunk_key *keys = act->keys->trunk;
-    span at = flinch_score_span(keys, sizeof *keys, act->keys->loops, time);
-    float mirror = act->keys->mirrored ? -1.0f : 1.0f, scale = body->leg_scale;
-    vec3 hips = flinch_score_curve3(AROUND(at, keys, hips));
+static trunk_pose read_trunk(const retarget *fit, float time) {
+    const proportions *body = fit->body;
+    const trunk_key *keys = fit->keys->trunk;
+    span at = flinch_keyframes_span(keys, sizeof *keys, fit->keys->loops, time);
+    float mirror = fit->keys->mirrored ? -1.0f : 1.0f, scale = body->leg_scale;
+    vec3 hips = flinch_keyframes_curve3(AROUND(at, keys, hips));
     /* Thick soles raise the hips only once they are over the feet. */
-    float soles = (body->legs[LEFT].sole + body->legs[RIGHT].sole) / 2 - SCORE_SOLE * scale;
+    float soles = (body->legs[LEFT].sole + body->legs[RIGHT].sole) / 2 - REFERENCE_SOLE * scale;
     return (trunk_pose){
         v3(mirror * hips.x * scale, hips.y * scale + soles * ease(hips.y / 0.5f), hips.z * scale),
-        trunk_turn(flinch_score_curve3(AROUND(at, keys, pelvis)), mirror),
-        quat_log(trunk_turn(flinch_score_curve3(AROUND(at, keys, chest)), mirror)),
-        quat_log(trunk_turn(flinch_score_curve3(AROUND(at, keys, head)), mirror))};
+        trunk_turn(flinch_keyframes_curve3(AROUND(at, keys, pelvis)), mirror),
+        quat_log(trunk_turn(flinch_keyframes_curve3(AROUND(at, keys, chest)), mirror)),
+        quat_log(trunk_turn(flinch_keyframes_curve3(AROUND(at, keys, head)), mirror))};
 }
 
-static void place_trunk(const physique *body, const trunk_pose *trunk, posture *pose) {
+static void place_trunk(const proportions *body, const trunk_pose *trunk, posture *pose) {
     quat below = trunk->pelvis;
     for (int32_t i = 0; i <= body->head; i++) {
         const body_part *part = &body->parts[i];
@@ -51,19 +52,19 @@ static void place_trunk(const physique *body, const trunk_pose *trunk, posture *
     }
 }
 
-static void tilt_trunk(const physique *body, trunk_pose *trunk, vec3 turn, posture *pose) {
+static void tilt_trunk(const proportions *body, trunk_pose *trunk, vec3 turn, posture *pose) {
     trunk->pelvis = quat_mul(quat_exp(turn), trunk->pelvis);
     place_trunk(body, trunk, pose);
 }
 
 /* The neck takes some of the head's depth; the whole trunk is then levered out about the hips. */
-static bool lift_trunk(const physique *body, trunk_pose *trunk, posture *pose) {
+static bool lift_trunk(const proportions *body, trunk_pose *trunk, posture *pose) {
     bool moved = false;
     for (int32_t i = 0; i <= body->head; i++) {
         float depth = depth_under(body, pose, i, 0);
         if (depth < CLOSE_ENOUGH * body->leg_scale)
             continue;
-        vec3 middle = v3_add(pose->at[i], lowest_flesh(&body->parts[i], pose->turns[i]));
+        vec3 middle = v3_add(pose->at[i], lowest_point(&body->parts[i], pose->turns[i]));
         float from_hips = v3_length(v3_flatten(v3_sub(pose->at[i], trunk->hips), up));
         float levered = i ? ease(from_hips / max_f(body->parts[i].hull_radius, 1e-9f) - 0.8f) : 0;
         if (i == body->head) {
@@ -79,47 +80,47 @@ static bool lift_trunk(const physique *body, trunk_pose *trunk, posture *pose) {
     return moved;
 }
 
-static void shift_trunk(const physique *body, trunk_pose *trunk, float rise, posture *pose) {
+static void shift_trunk(const proportions *body, trunk_pose *trunk, float rise, posture *pose) {
     trunk->hips.y += rise;
     for (int32_t i = 0; i <= body->head; i++)
         pose->at[i].y += rise;
 }
 
 /* Returns whether the trunk had to move. */
-static bool ground_trunk(const physique *body, trunk_pose *trunk, posture *pose) {
+static bool ground_trunk(const proportions *body, trunk_pose *trunk, posture *pose) {
     int32_t pass = 0;
     while (pass < SETTLING_PASSES && lift_trunk(body, trunk, pose))
         pass++;
     return pass > 0;
 }
 
-/* Which of the score's sides a limb plays, and when. */
-static int32_t played_side(const performance *act, int32_t side, float *time) {
-    *time += act->keys->strides && side == RIGHT ? act->duration / 2 : 0;
-    return act->keys->strides ? LEFT : side ^ (int32_t)act->keys->mirrored;
+/* Which of the keyframes' sides a limb plays, and when. */
+static int32_t played_side(const retarget *fit, int32_t side, float *time) {
+    *time += fit->keys->strides && side == RIGHT ? fit->duration / 2 : 0;
+    return fit->keys->strides ? LEFT : side ^ (int32_t)fit->keys->mirrored;
 }
 
 /* From where a foot's ankle is when it is flat to where it is once rolled over its heel or ball. */
-static vec3 rolled_ankle(const physique *body, const body_limb *leg, float pitch, float toes_bend) {
+static vec3 rolled_ankle(const proportions *body, const body_limb *leg, float pitch, float toes_bend) {
     vec3 pivot = pitch > 0 ? leg->ball : leg->heel;
     pitch += leg->level;
     quat turn = quat_about(v3(1, 0, 0), pitch), flat = quat_about(v3(1, 0, 0), leg->level);
-    float height = -lowest_flesh(&body->parts[leg->end], turn).y;
+    float height = -lowest_point(&body->parts[leg->end], turn).y;
     if (leg->extra != FLINCH_NONE) {
-        vec3 toe = lowest_flesh(&body->parts[leg->extra], quat_about(v3(1, 0, 0), pitch - toes_bend));
+        vec3 toe = lowest_point(&body->parts[leg->extra], quat_about(v3(1, 0, 0), pitch - toes_bend));
         height = max_f(height, -quat_rotate(turn, leg->ball).y - toe.y);
     }
     return v3(0, height, quat_rotate(flat, pivot).z - quat_rotate(turn, pivot).z);
 }
 
-static foot_goal read_foot(const performance *act, int32_t side, float time) {
-    const physique *body = act->body;
+static foot_goal read_foot(const retarget *fit, int32_t side, float time) {
+    const proportions *body = fit->body;
     const body_limb *leg = &body->legs[side];
-    const foot_key *keys = act->keys->feet[played_side(act, side, &time)];
-    span at = flinch_score_span(keys, sizeof *keys, act->keys->loops, time);
-    vec3 place = flinch_score_curve3(AROUND(at, keys, place)),
-         turn = flinch_score_curve3(AROUND(at, keys, turn));
-    float loose = flinch_score_curve(AROUND(at, keys, loose)), pitch = radians(turn.x);
+    const foot_key *keys = fit->keys->feet[played_side(fit, side, &time)];
+    span at = flinch_keyframes_span(keys, sizeof *keys, fit->keys->loops, time);
+    vec3 place = flinch_keyframes_curve3(AROUND(at, keys, place)),
+         turn = flinch_keyframes_curve3(AROUND(at, keys, turn));
+    float loose = flinch_keyframes_curve(AROUND(at, keys, loose)), pitch = radians(turn.x);
     float toes_bend = (1 - loose) * (1 - ease(place.y / 0.05f)) * clamp_f(pitch, 0, MOST_TOES_BEND);
     quat yaw = quat_about(up, radians(turn.y) * leg->outward);
     vec3 roll = quat_rotate(yaw, rolled_ankle(body, leg, pitch, toes_bend));
@@ -134,7 +135,7 @@ static foot_goal read_foot(const performance *act, int32_t side, float time) {
 }
 
 /* How far the hips must drop for a foot to be in reach. */
-static float overreach(const physique *body, const body_limb *leg, const foot_goal *foot,
+static float overreach(const proportions *body, const body_limb *leg, const foot_goal *foot,
                        const posture *pose) {
     vec3 gap = v3_sub(carried_position(body, pose, leg->upper, 0), foot->ankle);
     float reach = LEG_REACH * limb_length(leg);
@@ -144,17 +145,17 @@ static float overreach(const physique *body, const body_limb *leg, const foot_go
 
 static quat flat_hand(const body_limb *arm, float yaw_degrees) {
     float yaw = radians(yaw_degrees) * arm->outward;
-    return quat_mul(bone_frame(v3(sinf(yaw), 0, cosf(yaw)), v3(0, arm->outward, 0)),
+    return quat_mul(bone_frame(v3(sin_f(yaw), 0, cos_f(yaw)), v3(0, arm->outward, 0)),
                     quat_inverse(arm->lower_frame));
 }
 
 static vec3 arm_offset(const body_limb *arm, vec3 place) {
-    return v3_scale(v3(place.x * arm->outward, place.y, place.z), limb_length(arm) / SCORE_ARM);
+    return v3_scale(v3(place.x * arm->outward, place.y, place.z), limb_length(arm) / REFERENCE_ARM);
 }
 
-static vec3 wrist_at_key(const performance *act, int32_t side, const hand_key *keys, int32_t key,
+static vec3 wrist_at_key(const retarget *fit, int32_t side, const hand_key *keys, int32_t key,
                          const posture *pose) {
-    const physique *body = act->body;
+    const proportions *body = fit->body;
     const body_limb *arm = &body->arms[side], *leg = &body->legs[side];
     vec3 offset = arm_offset(arm, keys[key].place);
     if (keys[key].hold == HAND_FREE) {
@@ -163,36 +164,37 @@ static vec3 wrist_at_key(const performance *act, int32_t side, const hand_key *k
                       quat_rotate(pose->turns[body->chest], offset));
     }
     if (keys[key].hold != HAND_KNEE)
-        return act->hand_spots[side][key];
+        return fit->hand_spots[side][key];
     float knee = hull_extent(&body->parts[leg->lower], v3(0, 0, 1));
     return v3_along(v3_add(pose->at[leg->lower], offset), up, knee + 0.035f * limb_length(arm));
 }
 
-static hand_goal read_hand(const performance *act, int32_t side, float time, const posture *pose) {
-    const hand_key *keys = act->keys->hands[played_side(act, side, &time)];
-    span at = flinch_score_span(keys, sizeof *keys, act->keys->loops, time);
-    const body_limb *arm = &act->body->arms[side];
+static hand_goal read_hand(const retarget *fit, int32_t side, float time, const posture *pose) {
+    const hand_key *keys = fit->keys->hands[played_side(fit, side, &time)];
+    span at = flinch_keyframes_span(keys, sizeof *keys, fit->keys->loops, time);
+    const body_limb *arm = &fit->body->arms[side];
     vec3 wrists[4];
     float flat[4], grip[4];
     for (int32_t i = 0; i < 4; i++) {
         hand_hold hold = keys[at.keys[i]].hold;
-        wrists[i] = wrist_at_key(act, side, keys, at.keys[i], pose);
-        grip[i] = hold == HAND_FLOOR || hold == HAND_STAYS ? 1.0f : 0.0f;
-        flat[i] = hold == HAND_KNEE ? 0.75f : grip[i];
+        wrists[i] = wrist_at_key(fit, side, keys, at.keys[i], pose);
+        bool low = hold != HAND_FREE && hold != HAND_KNEE;
+        grip[i] = low && (hold == HAND_FLOOR || keys[at.keys[i]].place.y == 0) ? 1.0f : 0.0f;
+        flat[i] = hold == HAND_KNEE ? 0.75f : low ? 1.0f : 0.0f;
     }
-    return (hand_goal){.wrist = flinch_score_curve3(&at, wrists[0], wrists[1], wrists[2], wrists[3]),
-                       .turn = act->uses_floor ? flat_hand(arm, flinch_score_curve(AROUND(at, keys, yaw)))
+    return (hand_goal){.wrist = flinch_keyframes_curve3(&at, wrists[0], wrists[1], wrists[2], wrists[3]),
+                       .turn = fit->uses_floor ? flat_hand(arm, flinch_keyframes_curve(AROUND(at, keys, yaw)))
                                                : quat_identity(),
-                       .splay = radians(flinch_score_curve(AROUND(at, keys, splay))),
+                       .splay = radians(flinch_keyframes_curve(AROUND(at, keys, splay))),
                        .grip = lerp_f(grip[1], grip[2], ease(at.fraction)),
                        .flat = lerp_f(flat[1], flat[2], ease(at.fraction))};
 }
 
 /* Poses trunk and legs: the hips drop until the feet are in reach, and rise until the knees are clear. */
-static void pose_on_feet(const performance *act, float time, trunk_pose *trunk, posture *pose) {
-    const physique *body = act->body;
+static void pose_on_feet(const retarget *fit, float time, trunk_pose *trunk, posture *pose) {
+    const proportions *body = fit->body;
     const body_limb *legs = body->legs;
-    const foot_goal feet[2] = {read_foot(act, LEFT, time), read_foot(act, RIGHT, time)};
+    const foot_goal feet[2] = {read_foot(fit, LEFT, time), read_foot(fit, RIGHT, time)};
     const trunk_pose wanted = *trunk;
     place_trunk(body, trunk, pose);
     float rise = -max_f(overreach(body, &legs[LEFT], &feet[LEFT], pose),
@@ -212,11 +214,11 @@ static void pose_on_feet(const performance *act, float time, trunk_pose *trunk, 
 }
 
 /* Leans the trunk toward hands that are on the floor and out of reach. Returns whether it did. */
-static bool lean_to_hands(const performance *act, float time, trunk_pose *trunk, posture *pose) {
-    const physique *body = act->body;
-    if (!act->uses_floor)
+static bool lean_to_hands(const retarget *fit, float time, trunk_pose *trunk, posture *pose) {
+    const proportions *body = fit->body;
+    if (!fit->uses_floor)
         return false;
-    const hand_goal hands[2] = {read_hand(act, LEFT, time, pose), read_hand(act, RIGHT, time, pose)};
+    const hand_goal hands[2] = {read_hand(fit, LEFT, time, pose), read_hand(fit, RIGHT, time, pose)};
     bool leant = false;
     for (int32_t i = 0; i < SETTLING_PASSES; i++) {
         const body_limb *arm = &body->arms[i % 2];
@@ -234,14 +236,14 @@ static bool lean_to_hands(const performance *act, float time, trunk_pose *trunk,
     return leant;
 }
 
-void flinch_performance_pose(const performance *act, float time, posture *pose) {
-    const physique *body = act->body;
-    trunk_pose trunk = read_trunk(act, time);
-    pose_on_feet(act, time, &trunk, pose);
-    for (int32_t pass = 0; pass < 3 && lean_to_hands(act, time, &trunk, pose); pass++)
-        pose_on_feet(act, time, &trunk, pose);
+void flinch_retarget_pose(const retarget *fit, float time, posture *pose) {
+    const proportions *body = fit->body;
+    trunk_pose trunk = read_trunk(fit, time);
+    pose_on_feet(fit, time, &trunk, pose);
+    for (int32_t pass = 0; pass < 3 && lean_to_hands(fit, time, &trunk, pose); pass++)
+        pose_on_feet(fit, time, &trunk, pose);
     for (int32_t side = LEFT; side <= RIGHT; side++) {
-        hand_goal hand = read_hand(act, side, time, pose);
+        hand_goal hand = read_hand(fit, side, time, pose);
         flinch_posture_reach_arm(body, side, &hand, pose);
         /* Fingers open as they come near the floor, so that they never curl into it. */
         float near = 0.2f * limb_length(&body->arms[side]);
@@ -250,27 +252,31 @@ void flinch_performance_pose(const performance *act, float time, posture *pose) 
 }
 
 /* A hand goes down beside wherever this body's shoulder is at that moment. */
-static vec3 floor_spot(const performance *act, const body_limb *arm, const hand_key *key) {
-    const physique *body = act->body;
+static vec3 floor_spot(const retarget *fit, const body_limb *arm, const hand_key *key) {
+    const proportions *body = fit->body;
     posture pose;
-    trunk_pose trunk = read_trunk(act, key->time);
-    pose_on_feet(act, key->time, &trunk, &pose);
+    trunk_pose trunk = read_trunk(fit, key->time);
+    pose_on_feet(fit, key->time, &trunk, &pose);
     vec3 offset = arm_offset(arm, key->place);
     vec3 spot = v3_add(carried_position(body, &pose, arm->upper, body->chest), offset);
-    return v3(spot.x, offset.y - lowest_flesh(&body->parts[arm->end], flat_hand(arm, key->yaw)).y, spot.z);
+    return v3(spot.x, offset.y - lowest_point(&body->parts[arm->end], flat_hand(arm, key->yaw)).y, spot.z);
 }
 
-void flinch_performance_prepare(performance *act, const physique *body, const score *keys, float duration) {
-    *act = (performance){.body = body, .keys = keys, .duration = duration};
+void flinch_retarget_prepare(retarget *fit, const proportions *body, const keyframes *keys, float duration) {
+    *fit = (retarget){.body = body, .keys = keys, .duration = duration};
     for (int32_t side = LEFT; side <= RIGHT; side++) {
         float time = 0;
-        const hand_key *hand = keys->hands[played_side(act, side, &time)];
+        const hand_key *hand = keys->hands[played_side(fit, side, &time)];
         for (int32_t i = 0; i < MAX_KEYS; i++) {
-            act->uses_floor |= hand[i].hold == HAND_FLOOR;
+            fit->uses_floor |= hand[i].hold == HAND_FLOOR;
             if (hand[i].hold == HAND_FLOOR)
-                act->hand_spots[side][i] = floor_spot(act, &body->arms[side], &hand[i]);
+                fit->hand_spots[side][i] = floor_spot(fit, &body->arms[side], &hand[i]);
             else if (hand[i].hold == HAND_STAYS && i > 0)
-                act->hand_spots[side][i] = act->hand_spots[side][i - 1];
+                fit->hand_spots[side][i] =
+                    v3_add(fit->hand_spots[side][i - 1], arm_offset(&body->arms[side], hand[i].place));
+            if (i > 0 && hand[i - 1].hold == HAND_ABOVE)
+                fit->hand_spots[side][i - 1] =
+                    v3_add(fit->hand_spots[side][i], arm_offset(&body->arms[side], hand[i - 1].place));
         }
     }
 }

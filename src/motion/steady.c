@@ -1,4 +1,4 @@
-/* Where a body cannot do what a score asks, such as an arm too long to fold under it, the solved postures can
+/* Where a body cannot do what the keys ask, such as an arm too long to fold under it, the solved postures can
  * jerk. This spreads each jerk over the frames around it, and leaves all other frames as they are. */
 #include "motion/posture.h"
 
@@ -26,19 +26,21 @@ static bool steady_pelvis(posture *frame, float most) {
     return share > 0;
 }
 
-/* How far a part's turning is felt: to its furthest child, and for the spine, to the head. */
-static float lever_of(const physique *body, int32_t part) {
-    float lever = part < body->head ? v3_distance(body->parts[body->head].rest, body->parts[0].rest) : 1e-9f;
+/* How far a part's turning is felt: to its furthest child, and for the spine, to the top of the head. */
+static float lever_of(const proportions *body, int32_t part) {
+    const body_part *head = &body->parts[body->head];
+    float lever = part <= body->head ? hull_extent(head, v3(0, 1, 0)) : 0;
+    lever += part < body->head ? v3_distance(head->rest, body->parts[0].rest) : 1e-9f;
     for (int32_t child = part + 1; child < body->part_count; child++)
         if (body->parts[child].parent == part)
             lever = max_f(lever, v3_distance(body->parts[child].rest, body->parts[part].rest));
     return lever;
 }
 
-void flinch_posture_steady(const physique *body, posture *frames, int32_t count) {
+void flinch_posture_steady(const proportions *body, posture *frames, int32_t count) {
     const body_part *head = &body->parts[body->head];
     float trunk = v3_distance(head->rest, body->hips) + hull_extent(head, v3(0, 1, 0));
-    float most = MOST_JERK * (trunk + (SCORE_LEG + SCORE_SOLE) * body->leg_scale);
+    float most = MOST_JERK * (trunk + (REFERENCE_LEG + REFERENCE_SOLE) * body->leg_scale);
     for (int32_t part = 0; part < body->part_count; part++) {
         float most_angle = most / lever_of(body, part);
         bool moved = true;

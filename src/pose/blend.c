@@ -32,6 +32,7 @@ static bool block_weights(const flinch_pose *pose, int32_t block, float weight, 
 static void blend_blocks(flinch_pose *pose, const flinch_pose *target, const pose_row *weight, int32_t first,
                          int32_t count) {
     const pose_kernels *kernels = kernels_of(pose);
+    assert(first >= 0 && first + count <= pose->block_count);
     int32_t row = pose_row_of(pose, FLINCH_CHANNEL_ROTATION, first);
     kernels->blend_rotations(&pose->rows[row], &target->rows[row], weight, count);
     row = pose_row_of(pose, FLINCH_CHANNEL_TRANSLATION, first);
@@ -57,11 +58,39 @@ flinch_status flinch_pose_blend(flinch_pose *pose, const flinch_pose *target, fl
         for (int32_t row = 0; row < pose_row_of(pose, FLINCH_CHANNEL_SCALE, pose->scaled_blocks); row++)
             pose->rows[row] = target->rows[row];
     } else {
-        for (int i = 0; i < POSE_LANES; i++)
-            weights.lane[i] = weight;
-        blend_blocks(pose, target, &weights, 0, pose->block_count);
+        flinch_pose_extrapolate(pose, target, weight);
     }
     return FLINCH_OK;
+}
+
+void flinch_pose_extrapolate(flinch_pose *pose, const flinch_pose *target, float weight) {
+    assert(weight >= 0 && pose->joint_count == target->joint_count);
+    pose->scaled_blocks = max_i(pose->scaled_blocks, target->scaled_blocks);
+    pose_row weights;
+    for (int i = 0; i < POSE_LANES; i++)
+        weights.lane[i] = weight;
+    blend_blocks(pose, target, &weights, 0, pose->block_count);
+}
+
+static float share_beneath(float weight, float covered) {
+    return weight > 0 ? weight / max_f(1 - covered, weight) : 0;
+}
+
+void flinch_pose_lay(flinch_pose *pose, const flinch_pose *target, float weight, float covered,
+                     const float *mask) {
+    if (!mask || covered == 0) {
+        assert_ok(flinch_pose_blend(pose, target, share_beneath(weight, covered), mask));
+        return;
+    }
+    pose->scaled_blocks = max_i(pose->scaled_blocks, target->scaled_blocks);
+    for (int32_t block = 0; block < pose->block_count; block++) {
+        pose_row weights;
+        if (!block_weights(pose, block, 1, mask, &weights))
+            continue;
+        for (int i = 0; i < POSE_LANES; i++)
+            weights.lane[i] = share_beneath(weight * weights.lane[i], covered * weights.lane[i]);
+        blend_blocks(pose, target, &weights, block, 1);
+    }
 }
 
 /* `out` is `b`, then `a`; a `sign` of -1 inverts `a`. Written by lanes, for the compiler to vectorise. */

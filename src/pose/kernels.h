@@ -55,12 +55,15 @@ typedef struct pose_kernels {
 extern const pose_kernels flinch_pose_scalar;
 extern const pose_kernels flinch_pose_avx2;
 extern const pose_kernels flinch_pose_neon;
+extern const pose_kernels flinch_pose_wasm;
 
 static inline const pose_kernels *kernels_of(const flinch_pose *pose) {
 #if defined(FLINCH_HAS_AVX2)
     return pose->kernels == CPU_AVX2 ? &flinch_pose_avx2 : &flinch_pose_scalar;
 #elif defined(FLINCH_HAS_NEON)
     return pose->kernels == CPU_NEON ? &flinch_pose_neon : &flinch_pose_scalar;
+#elif defined(FLINCH_HAS_WASM)
+    return pose->kernels == CPU_WASM ? &flinch_pose_wasm : &flinch_pose_scalar;
 #else
     (void)pose;
     return &flinch_pose_scalar;

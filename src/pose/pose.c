@@ -1,12 +1,13 @@
 /* Making a pose, and reading and writing its joints. */
-#include "asset/skeleton.h"
+#include "pose/pose.h"
+
 #include "base/error.h"
 #include "base/maths.h"
-#include "pose/kernels.h"
 
 #include <string.h>
 
 flinch_pose *flinch_pose_format(void *memory, int32_t joint_count, cpu_kernels kernels) {
+    assert(joint_count > 0 && joint_count <= FLINCH_MAX_JOINTS);
     flinch_pose *pose = memset(memory, 0, pose_bytes(joint_count));
     pose->joint_count = joint_count;
     pose->block_count = (joint_count + POSE_LANES - 1) / POSE_LANES;
@@ -20,19 +21,12 @@ flinch_pose *flinch_pose_format(void *memory, int32_t joint_count, cpu_kernels k
 
 void flinch_pose_write(flinch_pose *pose, int32_t joint, flinch_channel channel, const float *value) {
     int32_t block = joint / POSE_LANES;
+    assert(joint >= 0 && block < pose->block_count);
     pose_row *rows = &pose->rows[pose_row_of(pose, channel, block)];
     for (int32_t c = 0; c < channel_width(channel); c++)
         rows[c].lane[joint % POSE_LANES] = value[c];
     if (channel == FLINCH_CHANNEL_SCALE && (value[0] != 1 || value[1] != 1 || value[2] != 1))
         pose->scaled_blocks = max_i(pose->scaled_blocks, block + 1);
-}
-
-size_t flinch_pose_size(const flinch_skeleton *skeleton) {
-    return skeleton ? pose_bytes(skeleton->def.joint_count) : 0;
-}
-
-flinch_pose *flinch_pose_init(const flinch_skeleton *skeleton, void *memory) {
-    return skeleton && memory ? memcpy(memory, skeleton->rest_pose, flinch_pose_size(skeleton)) : NULL;
 }
 
 flinch_transform flinch_pose_joint(const flinch_pose *pose, int32_t joint) {
@@ -60,6 +54,7 @@ static void write_transform(flinch_pose *pose, int32_t joint, const flinch_trans
     /* A rotation that is already unit is kept to the bit, so that getting and setting changes nothing. */
     if (fabsf(quat_dot(r, r) - 1) > 1e-6f)
         r = quat_unit(r);
+    assert(fabsf(quat_dot(r, r) - 1) < 1e-5f);
     flinch_pose_write(pose, joint, FLINCH_CHANNEL_TRANSLATION, (const float[]){t.x, t.y, t.z});
     flinch_pose_write(pose, joint, FLINCH_CHANNEL_ROTATION, (const float[]){r.x, r.y, r.z, r.w});
     flinch_pose_write(pose, joint, FLINCH_CHANNEL_SCALE, (const float[]){s.x, s.y, s.z});
@@ -91,12 +86,5 @@ flinch_status flinch_pose_get(const flinch_pose *pose, flinch_transform *locals,
         return FLINCH_BAD_ARGUMENT;
     for (int32_t joint = 0; joint < count; joint++)
         locals[joint] = flinch_pose_joint(pose, joint);
-    return FLINCH_OK;
-}
-
-flinch_status flinch_pose_to_model(const flinch_pose *pose, const flinch_skeleton *skeleton, mat3x4 *joints) {
-    if (!pose || !skeleton || !joints || pose->joint_count != skeleton->def.joint_count)
-        return FLINCH_BAD_ARGUMENT;
-    kernels_of(pose)->to_model(pose, skeleton->steps, &skeleton->base, joints);
     return FLINCH_OK;
 }

@@ -42,4 +42,10 @@ flinch_pose *flinch_pose_format(void *memory, int32_t joint_count, cpu_kernels k
 /* Sets one channel of one joint, unchecked. */
 void flinch_pose_write(flinch_pose *pose, int32_t joint, flinch_channel channel, const float *value);
 
+/* flinch_pose_blend, unchecked. A weight over 1 goes on past the target. */
+void flinch_pose_extrapolate(flinch_pose *pose, const flinch_pose *target, float weight);
+/* Gives `target` a share of `weight` in the pose, given that later calls will take a share of `covered`. */
+void flinch_pose_lay(flinch_pose *pose, const flinch_pose *target, float weight, float covered,
+                     const float *mask);
+
 #endif

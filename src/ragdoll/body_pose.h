@@ -7,6 +7,8 @@
 #include "base/maths.h"
 #include "rigging/rig.h"
 
+#include <assert.h>
+
 #define MODEL_UP v3(0, 1, 0)
 
 typedef struct body_frame {
@@ -20,9 +22,10 @@ typedef struct body_pose {
 } body_pose;
 
 /* A set of bodies: bit i is body i. */
-typedef uint32_t body_set;
+typedef uint64_t body_set;
 
 static inline body_set body_bit(int32_t body) {
+    assert(body >= 0 && body < FLINCH_MAX_BODIES);
     return (body_set)1 << body;
 }
 static inline bool has_body(body_set set, int32_t body) {
@@ -30,6 +33,14 @@ static inline bool has_body(body_set set, int32_t body) {
 }
 static inline body_set every_body(const flinch_rig *rig) {
     return rig->info.body_count ? rig->bodies[0].below : 0;
+}
+/* The first body of the limb, neck or tail that a body is in; 0 for the trunk. */
+static inline int32_t part_top(const flinch_rig *rig, int32_t body) {
+    int32_t top = 0;
+    for (; body > 0 && !has_body(rig->bodies[body].below, rig->torso_body);
+         body = rig->bodies[body].shape.parent)
+        top = body;
+    return top;
 }
 static inline vec3 body_center(const flinch_physics_body *shape) {
     return v3_lerp(shape->from, shape->to, 0.5f);

@@ -20,7 +20,16 @@ uint64_t flinch_ragdoll_key(const flinch_rig *rig, vec3 scale) {
         const flinch_physics_body *shape = &rig->bodies[b].shape;
         hash = mix(hash, shape, offsetof(flinch_physics_body, ignores) + sizeof shape->ignores);
         hash = mix(hash, &shape->limit, offsetof(flinch_limit, swing_z) + sizeof shape->limit.swing_z);
+        hash = mix(hash, &shape->more_ignores, sizeof shape->more_ignores);
     }
+    return hash | 1;
+}
+
+uint64_t flinch_motors_key(const flinch_body_control *controls, int32_t count) {
+    uint64_t hash = 1;
+    for (int32_t b = 0; b < count; b++)
+        hash = mix(hash, &controls[b].target,
+                   offsetof(flinch_body_control, drag) - offsetof(flinch_body_control, target));
     return hash | 1;
 }
 

@@ -54,6 +54,17 @@ flinch_status flinch_weights_select(const flinch_rig *rig, flinch_selection sele
     return FLINCH_OK;
 }
 
+bool flinch_weights_all_limp(const flinch_rig *rig, const weight_sets *sets, const body_weight *weights) {
+    for (int32_t b = 0; b < rig->info.body_count; b++) {
+        const body_weight *body = &weights[b];
+        bool limp =
+            has_body(sets->simulated, b) && body->weight == 1 && body->target == 1 && body->strength == 0;
+        if (!limp && rig->bodies[b].pin != FLINCH_PIN_KINEMATIC)
+            return false;
+    }
+    return true;
+}
+
 void flinch_weights_reset(const flinch_rig *rig, weight_sets *sets, body_weight *weights) {
     *sets = (weight_sets){.simulated = flinch_weights_pinned(rig, FLINCH_PIN_SIMULATED)};
     for (int32_t b = 0; b < rig->info.body_count; b++) {
@@ -64,7 +75,8 @@ void flinch_weights_reset(const flinch_rig *rig, weight_sets *sets, body_weight 
 }
 
 void flinch_weights_aim(weight_sets *sets, body_weight *weights, body_set bodies, float target, float speed) {
-    for (int32_t b = 0; b < FLINCH_MAX_BODIES; b++)
+    assert(target >= 0 && target <= 1);
+    for (int32_t b = 0; b < FLINCH_MAX_BODIES && bodies >> b; b++)
         if (has_body(bodies, b)) {
             weights[b].target = target;
             weights[b].speed = speed;
@@ -75,8 +87,12 @@ void flinch_weights_aim(weight_sets *sets, body_weight *weights, body_set bodies
     sets->recovering &= ~bodies;
 }
 
+flinch_drive flinch_default_drive(void) {
+    return (flinch_drive){.damping_ratio = 1, .max_torque = INFINITY};
+}
+
 void flinch_weights_drive(body_weight *weights, body_set bodies, const flinch_drive *drive) {
-    for (int32_t b = 0; b < FLINCH_MAX_BODIES; b++)
+    for (int32_t b = 0; b < FLINCH_MAX_BODIES && bodies >> b; b++)
         if (has_body(bodies, b)) {
             weights[b].strength = drive->strength;
             weights[b].damping_ratio = drive->damping_ratio;
@@ -84,48 +100,43 @@ void flinch_weights_drive(body_weight *weights, body_set bodies, const flinch_dr
         }
 }
 
-void flinch_weights_kick(weight_sets *sets, body_weight *weights, body_set bodies, float peak, float hold) {
-    for (int32_t b = 0; b < FLINCH_MAX_BODIES; b++)
-        if (has_body(bodies, b)) {
-            weights[b].kick_peak = max_f(peak, weights[b].kick);
-            weights[b].kick_hold = max_f(hold, weights[b].kick_hold);
-        }
+void flinch_weights_kick(weight_sets *sets, body_set bodies, float peak, float hold) {
+    sets->kick_peak = max_f(peak, sets->kick);
+    sets->kick_hold = max_f(hold, sets->kick_hold);
     sets->kicked |= bodies;
 }
 
-void flinch_weights_drop_kicks(weight_sets *sets, body_weight *weights) {
-    for (int32_t b = 0; b < FLINCH_MAX_BODIES; b++)
-        if (has_body(sets->kicked, b))
-            weights[b].kick = weights[b].kick_peak = weights[b].kick_hold = 0;
+void flinch_weights_drop_kicks(weight_sets *sets) {
+    sets->kick = sets->kick_peak = sets->kick_hold = 0;
     sets->kicked = 0;
 }
 
 static float approach(float value, float target, float speed, float dt) {
-    float gap = (value - target) * expf(-speed * dt);
+    float gap = (value - target) * exp_f(-speed * dt);
     return fabsf(gap) <= WEIGHT_SNAP ? target : target + gap;
 }
 
-static bool advance_kick(body_weight *body, float dt) {
-    float held = min_f(body->kick_hold, dt);
-    body->kick_hold -= held;
+static bool advance_kick(weight_sets *sets, float dt) {
+    float held = min_f(sets->kick_hold, dt);
+    sets->kick_hold -= held;
     if (held > 0)
-        body->kick = approach(body->kick, body->kick_peak, KICK_RISE_SPEED, held);
+        sets->kick = approach(sets->kick, sets->kick_peak, KICK_RISE_SPEED, held);
     if (held < dt)
-        body->kick = approach(body->kick, 0, KICK_FALL_SPEED, dt - held);
-    return body->kick > 0 || body->kick_hold > 0;
+        sets->kick = approach(sets->kick, 0, KICK_FALL_SPEED, dt - held);
+    return sets->kick > 0 || sets->kick_hold > 0;
 }
 
 void flinch_weights_advance(weight_sets *sets, body_weight *weights, float dt) {
-    for (int32_t b = 0; b < FLINCH_MAX_BODIES; b++) {
+    for (int32_t b = 0; b < FLINCH_MAX_BODIES && sets->moving >> b; b++) {
         if (has_body(sets->moving, b)) {
             weights[b].weight =
                 approach(weights[b].weight, weights[b].target, max_f(weights[b].speed, 0), dt);
             if (weights[b].weight == weights[b].target)
                 sets->moving &= ~body_bit(b);
         }
-        if (has_body(sets->kicked, b) && !advance_kick(&weights[b], dt))
-            sets->kicked &= ~body_bit(b);
     }
+    if (sets->kicked && !advance_kick(sets, dt))
+        flinch_weights_drop_kicks(sets);
     sets->simulated &= ~(sets->recovering & ~sets->moving);
     sets->recovering &= sets->moving;
 }

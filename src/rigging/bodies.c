@@ -1,5 +1,8 @@
 /* Runs the steps that make a ragdoll, and fills in what follows from them. */
 #include "rigging/bodies.h"
+#include "rigging/profile.h"
+
+#include "rigging/chains.h"
 
 #define FRICTION 0.8f
 /* A joint's friction, as a share of the torque with which gravity turns its body. */
@@ -44,7 +47,8 @@ static flinch_status place_body(body_plan *plan, int32_t b, flinch_error *error)
     if (body->shape.parent != FLINCH_NONE)
         body->shape.anchor = v3_sub(body->origin, bodies[body->shape.parent].origin);
     for (int32_t above = b; above != FLINCH_NONE; above = bodies[above].shape.parent)
-        bodies[above].below |= 1u << b;
+        bodies[above].below |= (uint64_t)1 << b;
+    body->chain = flinch_chain_of(plan->rig, plan->body, body->joint);
     body->pin = plan->given[b] ? plan->given[b]->pin : FLINCH_PIN_NONE;
     if (body->pin == FLINCH_PIN_SIMULATED && body->shape.parent == FLINCH_NONE)
         return FAIL(
@@ -72,6 +76,10 @@ static bool fold_together(const body_plan *plan, int32_t a, int32_t b) {
     return low == FLINCH_ROLE_SPINE && (high == FLINCH_ROLE_UPPER_LEG_L || high == FLINCH_ROLE_UPPER_ARM_L);
 }
 
+static void ignore(flinch_physics_body *shape, int32_t other) {
+    *(other < 32 ? &shape->ignores : &shape->more_ignores) |= 1u << other % 32;
+}
+
 static void ignore_neighbours(const body_plan *plan) {
     rig_body *bodies = plan->rig->bodies;
     for (int32_t b = 0; b < plan->rig->info.body_count; b++)
@@ -79,8 +87,8 @@ static void ignore_neighbours(const body_plan *plan) {
             float touching = 1.05f * (bodies[a].shape.radius + bodies[b].shape.radius);
             if (bodies[b].shape.parent == a || fold_together(plan, a, b) ||
                 axis_distance(&bodies[a], &bodies[b]) < touching) {
-                bodies[a].shape.ignores |= 1u << b;
-                bodies[b].shape.ignores |= 1u << a;
+                ignore(&bodies[a].shape, b);
+                ignore(&bodies[b].shape, a);
             }
         }
 }
@@ -107,6 +115,11 @@ static flinch_status finish_body(const body_plan *plan, int32_t b, flinch_error 
     shape->friction = FRICTION;
     shape->joint_friction = JOINT_FRICTION * shape->mass * GRAVITY * lever;
     plan->rig->bodies[b].height = body_height(plan, b);
+    vec3 middle = v3_lerp(capsule_from(&plan->rig->bodies[b]), capsule_to(&plan->rig->bodies[b]), 0.5f);
+    for (int32_t above = b; above != FLINCH_NONE; above = plan->rig->bodies[above].shape.parent) {
+        vec3 arm = v3_sub(middle, plan->rig->bodies[above].origin);
+        plan->rig->bodies[above].inertia += shape->mass * v3_dot(arm, arm);
+    }
     if (!isnormal(shape->radius) || !isnormal(shape->mass) || !isnormal(shape->min_inertia) ||
         !v3_finite(v3_add(shape->from, shape->to)))
         return FAIL(error, FLINCH_DEGENERATE_BODY,
@@ -133,17 +146,8 @@ static flinch_status write_profile(const body_plan *plan, const flinch_profile *
     TRY(check_arena(&rig->memory, error));
     int32_t count = 0;
     for (; count < rig->info.body_count; count++) {
-        const flinch_physics_body *shape = &rig->bodies[count].shape;
-        defs[count] = (flinch_body_def){.joint = body_name(plan, count),
-                                        .has_mass = true,
-                                        .has_capsule = true,
-                                        .has_limit = true,
-                                        .mass = shape->mass,
-                                        .from = shape->from,
-                                        .to = shape->to,
-                                        .radius = shape->radius,
-                                        .limit = shape->limit,
-                                        .pin = rig->bodies[count].pin};
+        defs[count] = flinch_body_def_of(&rig->bodies[count].shape, body_name(plan, count));
+        defs[count].pin = rig->bodies[count].pin;
     }
     for (int32_t i = 0; i < given->body_count; i++)
         if (given->bodies[i].removed) {

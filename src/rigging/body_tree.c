@@ -1,8 +1,9 @@
 /* Chooses the joints that get bodies, and joins the bodies into one tree. */
 #include "rigging/bodies.h"
+#include "rigging/chains.h"
 
 /* A creature's derived bodies leave room for the profile to add some. */
-#define MAX_DERIVED_BODIES 28
+#define MAX_DERIVED_BODIES (FLINCH_MAX_BODIES - 8)
 /* The least that is worth a body, as shares of the skin's area and of the height. */
 #define LEAST_SKIN 0.003f
 #define LEAST_REACH 0.14f
@@ -34,15 +35,58 @@ static int32_t choose_reaching(const survey *body, float least, float total, boo
     return count;
 }
 
-static void choose_by_skin(const survey *body, bool *chosen, gathered_skin *skin) {
+/* A leg gets a body for each bone that it folds at, and one for its foot, whatever skin they have. */
+static void choose_legs(const body_plan *plan, bool *chosen) {
+    const flinch_rig *rig = plan->rig;
+    for (int32_t i = 0; i < rig->chain_count; i++) {
+        leg_joints leg = flinch_leg_joints(rig, plan->body, i);
+        for (int32_t j = rig->chains[i].first; leg.bone_count && j < plan->body->joint_count; j++)
+            chosen[j] &= !hangs_from(plan->body, j, rig->chains[i].first);
+        for (int32_t k = 0; k < leg.bone_count; k++)
+            chosen[leg.bones[k]] = true;
+        if (leg.foot != FLINCH_NONE)
+            chosen[leg.foot] = true;
+        /* Or it might hang from a part that is far along the trunk, or from another leg. */
+        int32_t above = leg.bone_count ? plan->body->parents[rig->chains[i].first] : FLINCH_NONE;
+        while (above != FLINCH_NONE && plan->body->joints[above].own == 0)
+            above = plan->body->parents[above];
+        bool carried = false;
+        for (int32_t j = above; j != FLINCH_NONE; j = plan->body->parents[j])
+            carried |= chosen[j];
+        if (above != FLINCH_NONE && !carried)
+            chosen[above] = true;
+    }
+}
+
+/* How many bodies there would be, with the profile's. */
+static int32_t count_chosen(const survey *body, const bool *chosen, const flinch_body_def *const *given,
+                            int32_t *derived) {
+    int32_t count = 0;
+    *derived = 0;
+    for (int32_t j = 0; j < body->joint_count; j++) {
+        count += given[j] ? !given[j]->removed : chosen[j];
+        *derived += chosen[j];
+    }
+    return count;
+}
+
+static void choose_by_skin(const body_plan *plan, const flinch_body_def *const *given, bool *chosen,
+                           gathered_skin *skin) {
+    const survey *body = plan->body;
     float total = 0, size = body->height;
     for (int32_t j = 0; j < body->joint_count; j++) {
         total += body->joints[j].own;
         size = max_f(size, body->joints[j].skin_reach);
     }
     float least = max_f(LEAST_REACH * size, 1e-6f);
-    while (choose_reaching(body, least, total, chosen, skin) > MAX_DERIVED_BODIES)
-        least *= 1.1f;
+    for (bool fits = false; !fits; least *= 1.1f) {
+        int32_t reaching = choose_reaching(body, least, total, chosen, skin), derived;
+        if (reaching > FLINCH_MAX_BODIES + MAX_CREATURE_LEGS * MAX_LEG_BONES)
+            continue;
+        choose_legs(plan, chosen);
+        int32_t count = count_chosen(body, chosen, given, &derived);
+        fits = reaching == 0 || (derived <= MAX_DERIVED_BODIES && count < FLINCH_MAX_BODIES);
+    }
 }
 
 /* Limbs and tails need a body to hang from, even where the joint at which they meet has little skin. */
@@ -55,9 +99,9 @@ static void choose_hub(const survey *body, bool *chosen) {
         chosen[hub] = true;
 }
 
-/* Applies the profile's additions and removals, and leaves each joint's def in `given`. */
-static flinch_status choose_by_profile(const body_plan *plan, const flinch_profile *profile, bool *chosen,
-                                       const flinch_body_def **given, flinch_error *error) {
+/* Leaves each joint's def in `given`. */
+static flinch_status read_profile(const body_plan *plan, const flinch_profile *profile,
+                                  const flinch_body_def **given, flinch_error *error) {
     for (int32_t i = 0; i < profile->body_count; i++) {
         const flinch_body_def *def = &profile->bodies[i];
         int32_t joint;
@@ -66,7 +110,6 @@ static flinch_status choose_by_profile(const body_plan *plan, const flinch_profi
             return FAIL(error, FLINCH_BAD_ARGUMENT, "bodies \"%s\" and \"%s\" are on the same joint",
                         given[joint]->joint, def->joint);
         given[joint] = def;
-        chosen[joint] = !def->removed;
     }
     return FLINCH_OK;
 }
@@ -191,11 +234,13 @@ flinch_status flinch_bodies_choose(body_plan *plan, const flinch_profile *profil
         if (rig->info.humanoid && role != FLINCH_ROLE_NECK && rig->role_joints[role] != FLINCH_NONE)
             chosen[rig->role_joints[role]] = true;
     }
+    TRY(read_profile(plan, profile, given, error));
     if (!rig->info.humanoid) {
-        choose_by_skin(body, chosen, gathered);
+        choose_by_skin(plan, given, chosen, gathered);
         choose_hub(body, chosen);
     }
-    TRY(choose_by_profile(plan, profile, chosen, given, error));
+    for (int32_t j = 0; j < body->joint_count; j++)
+        chosen[j] = given[j] ? !given[j]->removed : chosen[j];
     TRY(join_bodies(plan, chosen, error));
     for (int32_t b = 0; b < rig->info.body_count; b++)
         plan->given[b] = given[rig->bodies[b].joint];

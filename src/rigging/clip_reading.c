@@ -36,8 +36,18 @@ static bool is_lying(const flinch_rig *rig, stance now, bool named) {
     return now.torso_rise < (named ? 0.65f : 0.55f) && fabsf(now.upright) < (named ? 0.75f : 0.5f);
 }
 
+bool flinch_clip_stands(const flinch_rig *rig, const survey *body, const flinch_clip *clip) {
+    for (int32_t half = 0; half < 2 && rig->info.body_count; half++) {
+        stance now = read_stance(rig, body, clip, flinch_clip_duration(clip) * (float)half / 2);
+        /* A fighter's idle is low, and leans. */
+        if (rig->info.humanoid ? now.pelvis_rise < 0.7f || now.upright < 0.6f : is_lying(rig, now, false))
+            return false;
+    }
+    return true;
+}
+
 flinch_facing flinch_posed_facing(const flinch_rig *rig, const survey *body) {
-    float up = quat_rotate(flinch_survey_turn(body, rig->bodies[rig->torso_body].joint), rig->info.forward).y;
+    float up = quat_rotate(flinch_survey_turn(body, rig->bodies[rig->torso_body].joint), front_of(rig)).y;
     return up > 0.5f ? FLINCH_FACING_UP : up < -0.5f ? FLINCH_FACING_DOWN : FLINCH_FACING_ANY;
 }
 
@@ -45,7 +55,7 @@ static float posed_yaw(const flinch_rig *rig, const survey *body) {
     vec3 forward = rig->info.forward;
     vec3 faces = v3_add(quat_rotate(flinch_survey_turn(body, rig->bodies[0].joint), forward),
                         quat_rotate(flinch_survey_turn(body, rig->bodies[rig->torso_body].joint), forward));
-    return atan2f(v3_cross(forward, faces).y, v3_dot(forward, faces));
+    return atan2_f(v3_cross(forward, faces).y, v3_dot(forward, faces));
 }
 
 /* An idle may stand a little side-on, and a get-up should end as it does. */

@@ -15,6 +15,9 @@ typedef struct clip_use {
 /* False if the clip is no reaction. A flinch's height is ANY if its name does not say. */
 bool flinch_clip_read(const flinch_rig *rig, const survey *body, const flinch_clip *clip, clip_use *use);
 
+/* Whether the clip starts on its feet, and is on them halfway. */
+bool flinch_clip_stands(const flinch_rig *rig, const survey *body, const flinch_clip *clip);
+
 /* How `body->posed` lies: ANY if on its side. */
 flinch_facing flinch_posed_facing(const flinch_rig *rig, const survey *body);
 

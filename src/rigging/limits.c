@@ -91,7 +91,7 @@ static void find_hinges(limit_plan *limits) {
 static flinch_limit hinge_limit(const limit_plan *limits, int32_t b) {
     vec3 axis = limits->hinges[b], upper = upper_direction(limits->plan, b);
     vec3 lower = v3_unit_or(v3_flatten(body_direction(limits->plan, b), axis), upper);
-    float bent = atan2f(v3_dot(v3_cross(upper, lower), axis), v3_dot(upper, lower));
+    float bent = atan2_f(v3_dot(v3_cross(upper, lower), axis), v3_dot(upper, lower));
     quat frame = frame_of(lower, axis);
     return (flinch_limit){.kind = FLINCH_LIMIT_HINGE,
                           .parent_frame = frame,
@@ -117,11 +117,15 @@ static vec3 limb_hinge(const limit_plan *limits, int32_t lower_role, vec3 otherw
     return b != FLINCH_NONE && is_hinge(limits->plan, b) ? limits->hinges[b] : otherwise;
 }
 
-/* A body at least as thick as it is long, with more below it, is part of a trunk. */
+/* A body between the legs is part of a trunk, as is one at least as thick as it is long, with more below it.
+ */
 static flinch_limit creature_limit(const limit_plan *limits, int32_t b) {
     const body_plan *plan = limits->plan;
     float length = v3_length(plan->bones[b]);
     bool trunk = length > 0 && length < 1.5f * plan->rig->bodies[b].shape.radius;
+    for (int32_t i = 0; i < plan->rig->chain_count; i++)
+        trunk |= plan->rig->chains[i].kind == FLINCH_LIMB_LEG && plan->rig->bodies[b].chain < 0 &&
+                 !plan->rig->info.humanoid;
     quat frame = frame_of(body_direction(plan, b), limits->left);
     return cone_limit(trunk ? &trunk_cone : &any_cone, frame, frame, 1);
 }
@@ -161,12 +165,12 @@ static quat in_limit(const flinch_limit *limit, quat rotation) {
 static void widen(flinch_limit *limit, quat rotation) {
     quat q = in_limit(limit, rotation);
     if (limit->kind == FLINCH_LIMIT_HINGE) {
-        float angle = 2 * atan2f(q.z, q.w);
+        float angle = 2 * atan2_f(q.z, q.w);
         limit->min = min_f(limit->min, max_f(angle, limit->min - radians(10)));
         limit->max = max_f(limit->max, angle);
         return;
     }
-    float twist = 2 * atan2f(q.x, q.w);
+    float twist = 2 * atan2_f(q.x, q.w);
     limit->min = max_f(min_f(limit->min, twist - MARGIN), -PI_F);
     limit->max = min_f(max_f(limit->max, twist + MARGIN), PI_F);
     /* Each axis grows by its own part in the overshoot, until the ellipse holds the swing. */
@@ -225,6 +229,21 @@ static quat made_unit(quat q) {
     return fabsf(quat_dot(q, q) - 1) > 1e-5f ? quat_unit(q) : q;
 }
 
+static bool has_frames(const flinch_limit *limit) {
+    quat a = limit->parent_frame, b = limit->child_frame;
+    return a.x != 0 || a.y != 0 || a.z != 0 || a.w != 1 || b.x != 0 || b.y != 0 || b.z != 0 || b.w != 1;
+}
+
+/* Angles with no frames are about the bone. About model space's axes, a knee would bend sideways. */
+static flinch_limit authored_limit(flinch_limit given, const flinch_limit *derived) {
+    bool framed = has_frames(&given);
+    given.parent_frame = framed ? made_unit(given.parent_frame) : derived->parent_frame;
+    given.child_frame = framed ? made_unit(given.child_frame) : derived->child_frame;
+    if (framed && !has_frames(&given)) /* the rig's own profile must still have them */
+        given.parent_frame.w = -1;
+    return given;
+}
+
 flinch_status flinch_bodies_limit(body_plan *plan, flinch_error *error) {
     flinch_rig *rig = plan->rig;
     body_rotations *poses = ARENA_NEW(plan->body->scratch, body_rotations, POSES_READ);
@@ -234,17 +253,13 @@ flinch_status flinch_bodies_limit(body_plan *plan, flinch_error *error) {
     find_hinges(&limits);
     for (int32_t b = 0; b < rig->info.body_count; b++) {
         flinch_limit *limit = &rig->bodies[b].shape.limit;
-        if (plan->given[b] && plan->given[b]->has_limit) {
-            *limit = plan->given[b]->limit;
-            limit->parent_frame = made_unit(limit->parent_frame);
-            limit->child_frame = made_unit(limit->child_frame);
-            continue;
-        }
         *limit = derive_limit(&limits, b);
         if (plan->roles[b] == FLINCH_NONE)
             center(limit, poses, pose_count, b);
         for (int32_t i = 0; i < pose_count; i++)
             widen(limit, poses[i].of[b]);
+        if (plan->given[b] && plan->given[b]->has_limit)
+            *limit = authored_limit(plan->given[b]->limit, limit);
     }
     return FLINCH_OK;
 }

@@ -1,10 +1,15 @@
-/* Masses from the volume that the capsules fill. */
+/* Masses from the volume that the capsules fill, held to what a creature of that size weighs. */
 #include "rigging/bodies.h"
 
 #define DENSITY 980.0f /* kg/m^3 */
 #define VOLUME_POINTS 96
 /* Solvers lose their grip on a joint between very unequal masses. */
 #define MAX_MASS_RATIO 8.0f
+/* Mass over the cube of a length, in kg/m^3. A person of 1.8 m weighs from 60 to 90 kg, and the stoutest
+ * animal, a pig of 1.5 m from snout to rump, 200 kg. */
+#define LEANEST_PERSON 10.3f
+#define STOUTEST_PERSON 15.4f
+#define STOUTEST_ANIMAL 60.0f
 
 static bool contains(const rig_body *body, vec3 point) {
     vec3 gap = v3_sub(point, nearest_on_segment(point, capsule_from(body), capsule_to(body)));
@@ -59,6 +64,21 @@ static float sum(const float *masses, int32_t count) {
     return total;
 }
 
+/* Sizes are the capsules', since those leave out props. */
+static float plausible_mass(const flinch_rig *rig, float by_volume) {
+    vec3 low = v3(INFINITY, INFINITY, INFINITY), high = v3_scale(low, -1);
+    for (const rig_body *body = rig->bodies; body < rig->bodies + rig->info.body_count; body++) {
+        vec3 reach = v3(body->shape.radius, body->shape.radius, body->shape.radius);
+        low = v3_min(low, v3_sub(v3_min(capsule_from(body), capsule_to(body)), reach));
+        high = v3_max(high, v3_add(v3_max(capsule_from(body), capsule_to(body)), reach));
+    }
+    vec3 size = v3_sub(high, low);
+    float length = rig->info.humanoid ? size.y : max_f(size.y, max_f(size.x, size.z));
+    float cube = length * length * length;
+    return rig->info.humanoid ? clamp_f(by_volume, LEANEST_PERSON * cube, STOUTEST_PERSON * cube)
+                              : min_f(by_volume, STOUTEST_ANIMAL * cube);
+}
+
 void flinch_bodies_weigh(body_plan *plan) {
     flinch_rig *rig = plan->rig;
     int32_t count = rig->info.body_count;
@@ -68,7 +88,7 @@ void flinch_bodies_weigh(body_plan *plan) {
     float total = sum(masses, count);
     lean_to_anatomy(plan, masses, total);
     bound_ratios(rig, masses);
-    float restore = total > 0 ? total / sum(masses, count) : 1;
+    float restore = total > 0 ? plausible_mass(rig, total) / sum(masses, count) : 1;
     for (int32_t b = 0; b < count; b++)
         masses[b] = plan->given[b] && plan->given[b]->has_mass ? plan->given[b]->mass : masses[b] * restore;
 

@@ -17,12 +17,14 @@ static bool mentions_idle(const char *name) {
     return false;
 }
 
-static int32_t find_idle(const flinch_model *model) {
+static int32_t find_idle(const flinch_rig *rig, const survey *body) {
+    const flinch_model *model = body->model;
     int32_t idle = FLINCH_NONE;
     for (int32_t c = 0; c < model->clip_count; c++) {
         const char *name = flinch_clip_name(model->clips[c]);
         if (mentions_idle(name) &&
-            (idle == FLINCH_NONE || strlen(name) < strlen(flinch_clip_name(model->clips[idle]))))
+            (idle == FLINCH_NONE || strlen(name) < strlen(flinch_clip_name(model->clips[idle]))) &&
+            flinch_clip_stands(rig, body, model->clips[c]))
             idle = c;
     }
     return idle;
@@ -126,7 +128,8 @@ static flinch_status offer_built_in(flinch_rig *rig, offer *offers, int32_t *cou
                       .allocator = rig->allocator};
     clip_use use;
     for (int32_t i = 0; i < MOTION_COUNT; i++)
-        if (built_in_use(i, &use) && flinch_reactions_cover(served, *count, &use.reaction))
+        if (flinch_motion_info(i)->kind <= MOTION_GET_UP && built_in_use(i, &use) &&
+            flinch_reactions_cover(served, *count, &use.reaction))
             def.skipped |= 1u << i;
     flinch_clip *clips[MOTION_COUNT];
     TRY(flinch_motion_create_clips(&def, clips, error));
@@ -137,7 +140,9 @@ static flinch_status offer_built_in(flinch_rig *rig, offer *offers, int32_t *cou
             continue;
         rig->made_clips[rig->made_clip_count++] = clips[i];
         if (built_in_use(i, &use))
-            offers[(*count)++] = (offer){use, clips[i]};
+            offers[(*count)++] =
+                (offer){use, clips[i], true, flinch_motion_info(i)->kind == MOTION_QUICK_GET_UP,
+                        flinch_motion_info(i)->kind == MOTION_CRAWL};
     }
     return FLINCH_OK;
 }
@@ -154,7 +159,7 @@ flinch_status flinch_offers_gather(flinch_rig *rig, const survey *body, offer *o
         clips[c] = model->clips[c];
     rig->info.clips = clips;
     rig->info.clip_count = model->clip_count;
-    rig->info.idle_clip = find_idle(model);
+    rig->info.idle_clip = find_idle(rig, body);
 
     *count = 0;
     TRY(offer_models(rig, body, offers, count, error));

@@ -16,6 +16,11 @@ const char *flinch_role_name(flinch_role role) {
     return (uint32_t)role < FLINCH_ROLE_COUNT ? role_names[role] : NULL;
 }
 
+const char *flinch_limb_kind_name(flinch_limb_kind kind) {
+    static const char *const names[] = {"none", "leg", "arm", "wing", "tail", "neck"};
+    return (uint32_t)kind < (uint32_t)COUNT_OF(names) ? names[kind] : NULL;
+}
+
 bool flinch_role_find(const char *name, flinch_role *role) {
     for (int32_t i = 0; name && role && i < FLINCH_ROLE_COUNT; i++)
         if (strcmp(name, role_names[i]) == 0) {
@@ -36,12 +41,39 @@ flinch_profile flinch_default_profile(void) {
                                        .settle_timeout = 4,
                                        .get_up_fade = 0.6f,
                                        .capsule_radius = 0.17f,
-                                       .auto_get_up = true}};
+                                       .auto_get_up = true,
+                                       .flinch_strength = 1,
+                                       .stagger_travel = 1,
+                                       .step_time = 1,
+                                       .arm_swing = 1,
+                                       .poise = 1.25f,
+                                       .wound_hold = 0.6f,
+                                       .fight_range = 0.35f,
+                                       .lying_time = 0.3f,
+                                       .get_up_rate = 1,
+                                       .sway = 1}};
+}
+
+flinch_profile flinch_profile_for(const flinch_model *model, const flinch_profile *given) {
+    given = given || !model ? given : model->profile;
+    return given ? *given : flinch_default_profile();
 }
 
 flinch_body_def flinch_default_body_def(const char *joint) {
     return (flinch_body_def){.joint = joint,
                              .limit = {.parent_frame = quat_identity(), .child_frame = quat_identity()}};
+}
+
+flinch_body_def flinch_body_def_of(const flinch_physics_body *shape, const char *joint) {
+    return (flinch_body_def){.joint = joint,
+                             .has_mass = true,
+                             .has_capsule = true,
+                             .has_limit = true,
+                             .mass = shape->mass,
+                             .from = shape->from,
+                             .to = shape->to,
+                             .radius = shape->radius,
+                             .limit = shape->limit};
 }
 
 /* A `low` of FLT_MIN stands for "above 0", and a `high` of FLT_MAX for no bound. */
@@ -78,7 +110,17 @@ static flinch_status check_tuning(const flinch_tuning *t, flinch_error *error) {
                              {"fall_tension", t->fall_tension, 0, 2},
                              {"settle_timeout", t->settle_timeout, FLT_MIN, FLT_MAX},
                              {"get_up_fade", t->get_up_fade, FLT_MIN, FLT_MAX},
-                             {"capsule_radius", t->capsule_radius, FLT_MIN, 10}};
+                             {"capsule_radius", t->capsule_radius, FLT_MIN, 10},
+                             {"flinch_strength", t->flinch_strength, 0, 3},
+                             {"stagger_travel", t->stagger_travel, 0.25f, 2},
+                             {"step_time", t->step_time, 0.7f, 1.5f},
+                             {"arm_swing", t->arm_swing, 0, 2},
+                             {"poise", t->poise, 0, 100},
+                             {"wound_hold", t->wound_hold, 0, 100},
+                             {"fight_range", t->fight_range, 0, 1},
+                             {"lying_time", t->lying_time, 0, 1e6f},
+                             {"get_up_rate", t->get_up_rate, 0.25f, 4},
+                             {"sway", t->sway, 0, 1}};
     return check_ranges("profile", values, COUNT_OF(values), error);
 }
 
@@ -137,10 +179,18 @@ static flinch_status check_list(const char *name, const void *items, int32_t cou
 flinch_status flinch_profile_check(const flinch_profile *profile, flinch_error *error) {
     TRY(check_list("roles", profile->roles, profile->role_count, FLINCH_ROLE_COUNT, error));
     TRY(check_list("bodies", profile->bodies, profile->body_count, FLINCH_MAX_JOINTS, error));
+    TRY(check_list("limbs", profile->limbs, profile->limb_count, FLINCH_MAX_JOINTS, error));
     TRY(check_list("regions", profile->regions, profile->region_count, FLINCH_MAX_REGIONS, error));
     TRY(check_list("slots", profile->slots, profile->slot_count, FLINCH_MAX_SLOTS, error));
     TRY(check_list("montages", profile->montages, profile->montage_count, FLINCH_MAX_MONTAGES, error));
+    TRY(check_list("clips", profile->clip_settings, profile->clip_settings_count, FLINCH_MAX_MONTAGES,
+                   error));
     TRY(check_list("reactions", profile->reactions, profile->reaction_count, FLINCH_MAX_REACTIONS, error));
+    TRY(check_list("clip files", profile->clip_files, profile->clip_file_count, FLINCH_MAX_CLIP_FILES,
+                   error));
+    for (int32_t i = 0; i < profile->clip_file_count; i++)
+        TRY(check_list("a clip file's joints", profile->clip_files[i].pairs,
+                       profile->clip_files[i].pair_count, FLINCH_MAX_JOINTS, error));
     for (int32_t i = 0; i < profile->body_count; i++)
         TRY(check_body(&profile->bodies[i], error));
     for (int32_t i = 0; i < profile->reaction_count; i++)

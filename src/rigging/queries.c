@@ -19,6 +19,10 @@ const flinch_role_info *flinch_rig_role(const flinch_rig *rig, flinch_role role)
     return rig && is_below((int32_t)role, FLINCH_ROLE_COUNT) ? &rig->roles[role] : NULL;
 }
 
+const flinch_limb_info *flinch_rig_limb(const flinch_rig *rig, int32_t limb) {
+    return rig && is_below(limb, rig->chain_count) ? &rig->chains[limb] : NULL;
+}
+
 const flinch_physics_body *flinch_rig_body(const flinch_rig *rig, int32_t body) {
     return rig && is_below(body, rig->info.body_count) ? &rig->bodies[body].shape : NULL;
 }

@@ -11,6 +11,7 @@
 #define STAGGER_BLEND_IN 0.12
 #define STAGGER_BLEND_OUT 0.35
 #define GET_UP_BLEND_OUT 0.3
+#define CRAWL_LOOPS 16 /* more than the longest crawl takes */
 
 typedef struct derived_parts {
     flinch_segment_def segment;
@@ -42,6 +43,10 @@ static flinch_montage_def derive_montage(const flinch_rig *rig, const survey *bo
         def.slot = FLINCH_SLOT;
         return def;
     }
+    if (source->crawls) {
+        parts->segment.loops = CRAWL_LOOPS;
+        return def;
+    }
     def.blend_in = STAGGER_BLEND_IN;
     def.blend_out = STAGGER_BLEND_OUT;
     def.root_motion = true;
@@ -55,6 +60,24 @@ static flinch_montage_def derive_montage(const flinch_rig *rig, const survey *bo
 
 static int32_t find_joint(void *rig, const char *name) {
     return flinch_rig_find_joint(rig, name);
+}
+
+flinch_montage_set_def flinch_rig_montage_set_def(flinch_rig *rig, const flinch_profile *profile) {
+    flinch_montage_set_def set = flinch_default_montage_set_def();
+    set.montages = profile->montages;
+    set.montage_count = profile->montage_count;
+    set.slots = profile->slots;
+    set.slot_count = profile->slot_count;
+    set.skeleton = rig->info.skeleton;
+    set.clips = rig->info.clips;
+    set.clip_count = rig->info.clip_count;
+    set.clip_settings = profile->clip_settings;
+    set.clip_settings_count = profile->clip_settings_count;
+    set.forward = rig->info.forward;
+    set.find_joint = find_joint;
+    set.user = rig;
+    set.allocator = rig->allocator;
+    return set;
 }
 
 static bool same_name(const char *a, const char *b) {
@@ -78,12 +101,12 @@ static flinch_status make_montages(flinch_rig *rig, const survey *body, const fl
     flinch_slot_def *slots = ARENA_NEW(body->scratch, flinch_slot_def, profile->slot_count + 1);
     derived_parts *parts = ARENA_NEW(body->scratch, derived_parts, offer_count);
     TRY(check_arena(body->scratch, error));
-    flinch_montage_set_def set = flinch_default_montage_set_def();
-    for (; set.slot_count < profile->slot_count; set.slot_count++)
-        slots[set.slot_count] = profile->slots[set.slot_count];
+    flinch_montage_set_def set = flinch_rig_montage_set_def(rig, profile);
+    for (int32_t i = 0; i < profile->slot_count; i++)
+        slots[i] = profile->slots[i];
     add_flinch_slot(slots, &set.slot_count);
-    for (; set.montage_count < profile->montage_count; set.montage_count++)
-        defs[set.montage_count] = profile->montages[set.montage_count];
+    for (int32_t i = 0; i < profile->montage_count; i++)
+        defs[i] = profile->montages[i];
     for (int32_t i = 0; i < offer_count; i++) {
         int32_t same = 0;
         while (same < set.montage_count && !same_name(defs[same].name, offers[i].use.reaction.montage))
@@ -93,12 +116,6 @@ static flinch_status make_montages(flinch_rig *rig, const survey *body, const fl
     }
     set.montages = defs;
     set.slots = slots;
-    set.skeleton = rig->info.skeleton;
-    set.clips = rig->info.clips;
-    set.clip_count = rig->info.clip_count;
-    set.find_joint = find_joint;
-    set.user = rig;
-    set.allocator = rig->allocator;
     TRY(flinch_montage_set_create(&set, &rig->montages, error));
 
     const flinch_montage_set_def *kept = flinch_montage_set_data(rig->montages);
@@ -106,6 +123,8 @@ static flinch_status make_montages(flinch_rig *rig, const survey *body, const fl
     rig->profile.slot_count = kept->slot_count;
     rig->profile.montages = kept->montages;
     rig->profile.montage_count = kept->montage_count;
+    rig->profile.clip_settings = kept->clip_settings;
+    rig->profile.clip_settings_count = kept->clip_settings_count;
     return FLINCH_OK;
 }
 
@@ -165,6 +184,49 @@ static flinch_status add_reaction(flinch_rig *rig, const survey *body, const sta
     return FLINCH_OK;
 }
 
+static flinch_status add_unlisted(flinch_rig *rig, const survey *body, const stage *room, const offer *source,
+                                  flinch_error *error) {
+    const flinch_reaction_def *def = &source->use.reaction;
+    if (!rig->spare_get_ups)
+        rig->spare_get_ups = ARENA_NEW(&rig->memory, rig_reaction, SPARE_GET_UPS);
+    TRY(check_arena(&rig->memory, error));
+    assert(rig->spare_get_ups && (rig->spare_get_up_count == CRAWL) == source->crawls);
+    rig_reaction *get_up = &rig->spare_get_ups[rig->spare_get_up_count++];
+    *get_up = (rig_reaction){.kind = def->kind,
+                             .facing = def->facing,
+                             .montage = flinch_montage_find(rig->montages, def->montage)};
+    return read_first_frame(rig, body, room, get_up, error);
+}
+
+/* The derived flinch or stagger that this is, unchanged, where the rig can compute a better one; else NULL.
+ */
+static const offer *computed_instead(const flinch_rig *rig, const flinch_reaction_def *def,
+                                     const offer *offers, int32_t offer_count) {
+    if (def->kind == FLINCH_REACTION_GET_UP || !rig->gait.steps)
+        return NULL;
+    const flinch_montage_def *montage =
+        flinch_montage_data(rig->montages, flinch_montage_find(rig->montages, def->montage));
+    for (const offer *one = offers; montage && one < offers + offer_count; one++) {
+        const flinch_reaction_def *derived = &one->use.reaction;
+        if (derived->kind == def->kind && derived->side == def->side && derived->height == def->height &&
+            same_name(derived->montage, def->montage) && montage->segment_count == 1 &&
+            same_name(montage->segments[0].clip, flinch_clip_name(one->clip)))
+            return one;
+    }
+    return NULL;
+}
+
+/* Whether it lists what was derived, which nobody chose: Flinch's own flinches and staggers show that. */
+static bool lists_derived(const flinch_rig *rig, const flinch_profile *profile, const offer *offers,
+                          int32_t offer_count) {
+    for (int32_t i = 0; i < profile->reaction_count; i++) {
+        const offer *derived = computed_instead(rig, &profile->reactions[i], offers, offer_count);
+        if (derived && derived->built_in)
+            return true;
+    }
+    return false;
+}
+
 static flinch_status list_reactions(flinch_rig *rig, const survey *body, const flinch_profile *profile,
                                     const offer *offers, int32_t offer_count, flinch_error *error) {
     size_t pose_size = flinch_pose_size(rig->info.skeleton);
@@ -176,10 +238,16 @@ static flinch_status list_reactions(flinch_rig *rig, const survey *body, const f
     TRY(check_arena(body->scratch, error));
     if (!kept || rig->memory.failed)
         return check_arena(&rig->memory, error);
+    bool sifted = lists_derived(rig, profile, offers, offer_count);
     for (int32_t i = 0; i < profile->reaction_count; i++)
-        TRY(add_reaction(rig, body, &room, &profile->reactions[i], kept, error));
+        if (!sifted || !computed_instead(rig, &profile->reactions[i], offers, offer_count))
+            TRY(add_reaction(rig, body, &room, &profile->reactions[i], kept, error));
+    int32_t chosen = rig->reaction_count;
     for (int32_t i = 0; i < offer_count; i++)
-        if (!flinch_reactions_cover(kept, profile->reaction_count, &offers[i].use.reaction))
+        if (offers[i].quick || offers[i].crawls)
+            TRY(add_unlisted(rig, body, &room, &offers[i], error));
+        else if (!flinch_reactions_cover(kept, chosen, &offers[i].use.reaction) &&
+                 !computed_instead(rig, &offers[i].use.reaction, offers, offer_count))
             TRY(add_reaction(rig, body, &room, &offers[i].use.reaction, kept, error));
     rig->profile.reactions = kept;
     rig->profile.reaction_count = rig->reaction_count;

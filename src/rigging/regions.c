@@ -1,7 +1,8 @@
-/* Dent regions: the profile's with their roles resolved, or else one for each chain of bodies. */
+/* Dent regions: one for each chain of bodies, and over those the profile's, with their roles resolved. */
 #include "rigging/regions.h"
 
 #include "flinch/dent.h"
+#include "rigging/region_merge.h"
 
 /* A derived dent's effect radius is this many of its part's radii, within these shares of the height. */
 #define EFFECT_RADII 1.8f
@@ -9,6 +10,7 @@
 #define MOST_EFFECT 0.14f
 /* Its slab is at most this many radii deep, which spares the far side. */
 #define SLAB_RADII 1.4f
+#define MOST_DERIVED_REGIONS (FLINCH_MAX_REGIONS - 3) /* which leaves the profile room for some */
 
 typedef struct region_plan {
     const flinch_rig *rig;
@@ -96,8 +98,11 @@ static int32_t leading_joint(const region_plan *plan, int32_t head) {
 static int32_t derive_regions(const flinch_rig *rig, const survey *body, flinch_region_def *defs,
                               const char **names) {
     region_plan plan = {rig, body, {0}};
-    for (int32_t b = 0; b < rig->info.body_count; b++)
-        plan.heads[b] = starts_chain(rig, b) ? b : plan.heads[rig->bodies[b].shape.parent];
+    for (int32_t b = 0, chains = 0; b < rig->info.body_count; b++) {
+        bool starts = chains < MOST_DERIVED_REGIONS && starts_chain(rig, b);
+        plan.heads[b] = starts ? b : plan.heads[rig->bodies[b].shape.parent];
+        chains += starts;
+    }
     int32_t count = 0;
     for (int32_t head = 0; head < rig->info.body_count; head++) {
         float bounds = plan.heads[head] == head ? chain_bounds(&plan, head) : 0;
@@ -143,13 +148,16 @@ flinch_status flinch_regions_make(flinch_rig *rig, const survey *body, const fli
     flinch_region_def *defs = ARENA_NEW(&rig->memory, flinch_region_def, FLINCH_MAX_REGIONS);
     const char **names = ARENA_NEW(&rig->memory, const char *, body->joint_count);
     TRY(check_arena(&rig->memory, error));
+    flinch_region_def authored[FLINCH_MAX_REGIONS];
     for (int32_t i = 0; i < profile->region_count; i++) {
-        defs[i] = profile->regions[i];
-        TRY(resolve_region(rig, body, &defs[i], error));
+        authored[i] = profile->regions[i];
+        TRY(resolve_region(rig, body, &authored[i], error));
     }
     rig->profile.regions = defs;
-    rig->profile.region_count =
-        profile->region_count ? profile->region_count : derive_regions(rig, body, defs, names);
+    rig->profile.region_count = derive_regions(rig, body, defs, names);
+    if (profile->region_count > 0)
+        TRY(flinch_regions_merge(rig, body, authored, profile->region_count, defs, &rig->profile.region_count,
+                                 error));
     if (!rig->info.mesh)
         return FLINCH_OK;
     flinch_region_set_def set = flinch_default_region_set_def(rig->info.mesh);

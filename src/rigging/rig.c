@@ -1,57 +1,35 @@
 /* Makes a rig, step by step, and frees it. */
 #include "rigging/bodies.h"
+#include "rigging/chains.h"
+#include "rigging/limbs.h"
+#include "rigging/loose_parts.h"
+#include "rigging/outline.h"
 #include "rigging/profile.h"
 #include "rigging/reactions.h"
 #include "rigging/regions.h"
-
-#ifdef _MSC_VER
-#include <intrin.h>
-#else
-#include <stdatomic.h>
-#endif
-
-/* A person's head joint is at about this share of their height. */
-#define HEAD_JOINT_RISE 0.88f
-
-/* Apart from the rig, which its users see as const. */
-struct rig_users {
-#ifdef _MSC_VER
-    volatile long count;
-#else
-    atomic_long count;
-#endif
-};
-
-static long add_users(const flinch_rig *rig, long change) {
-#ifdef _MSC_VER
-    return _InterlockedExchangeAdd(&rig->users->count, change);
-#else
-    return atomic_fetch_add(&rig->users->count, change);
-#endif
-}
-
-void flinch_rig_count_user(const flinch_rig *rig, int32_t change) {
-    (void)add_users(rig, change);
-}
+#include "rigging/users.h"
 
 flinch_rig_def flinch_default_rig_def(const flinch_model *model) {
     return (flinch_rig_def){.model = model};
 }
 
-static flinch_status check_model(const flinch_model *model, flinch_error *error) {
-    if (!model || !model->skeleton)
-        return FAIL(error, FLINCH_BAD_ARGUMENT, "a rig needs a model with a skeleton");
-    if (model->clip_count < 0 || (model->clip_count && !model->clips) ||
-        (model->role_count > 0 && !model->role_joints))
-        return FAIL(error, FLINCH_BAD_ARGUMENT,
-                    "the model's clips or roles are NULL, or a count is negative");
-    if (model->mesh && flinch_mesh_data(model->mesh)->skeleton != model->skeleton)
-        return FAIL(error, FLINCH_BAD_ARGUMENT, "the model's mesh is for another skeleton");
-    for (int32_t c = 0; c < model->clip_count; c++)
-        if (!model->clips[c] || flinch_clip_skeleton(model->clips[c]) != model->skeleton)
-            return FAIL(error, FLINCH_BAD_ARGUMENT, "the model's clip %d is NULL or for another skeleton",
-                        (int)c);
-    return FLINCH_OK;
+/* A rig has no use for them, but its profile must lose nothing. */
+static flinch_status keep_clip_files(flinch_rig *rig, const flinch_profile *profile, flinch_error *error) {
+    arena *memory = &rig->memory;
+    flinch_clip_file_def *files =
+        ARENA_COPY(memory, flinch_clip_file_def, profile->clip_files, profile->clip_file_count);
+    for (int32_t i = 0; files && i < profile->clip_file_count; i++) {
+        flinch_joint_pair *pairs = ARENA_COPY(memory, flinch_joint_pair, files[i].pairs, files[i].pair_count);
+        for (int32_t k = 0; pairs && k < files[i].pair_count; k++) {
+            pairs[k].joint = arena_string(memory, pairs[k].joint);
+            pairs[k].source = arena_string(memory, pairs[k].source);
+        }
+        files[i].name = arena_string(memory, files[i].name);
+        files[i].pairs = pairs;
+    }
+    rig->profile.clip_files = files;
+    rig->profile.clip_file_count = profile->clip_file_count;
+    return check_arena(memory, error);
 }
 
 /* A humanoid's profile lists the roles that it lacks too, or they would be looked for again. */
@@ -61,10 +39,11 @@ static flinch_status take_roles(flinch_rig *rig, survey *body, const flinch_prof
     TRY(flinch_roles_find(body, profile, &roles, error));
     flinch_role_def *defs = ARENA_NEW(&rig->memory, flinch_role_def, FLINCH_ROLE_COUNT);
     TRY(check_arena(&rig->memory, error));
-    if (roles.humanoid && !rig->info.mesh)
-        body->height = max_f(body->height, (joint_at(body, roles.joints[FLINCH_ROLE_HEAD]).y - body->floor) /
-                                               HEAD_JOINT_RISE);
+    rig->info.mesh_height = body->height;
+    flinch_measure_stature(body, &roles);
     rig->info.height = body->height;
+    rig->info.mesh_height = rig->info.mesh ? rig->info.mesh_height : body->height;
+    rig->info.likely_scale = roles.humanoid ? flinch_likely_scale(body->height) : 1;
     rig->info.humanoid = roles.humanoid;
     rig->info.forward = roles.forward;
     rig->profile.roles = defs;
@@ -84,29 +63,61 @@ static flinch_status build(flinch_rig *rig, const flinch_model *model, const fli
     survey body;
     TRY(flinch_survey_make(&body, model, scratch, error));
     rig->joint_count = body.joint_count;
-    rig->info = (flinch_rig_info){.skeleton = model->skeleton, .mesh = model->mesh};
+    rig->model_clip_count = model->clip_count;
+    rig->info = (flinch_rig_info){.skeleton = body.model->skeleton, .mesh = body.model->mesh};
     rig->profile.tuning = profile->tuning;
     rig->users = ARENA_NEW(&rig->memory, struct rig_users, 1);
+    TRY(keep_clip_files(rig, profile, error));
     TRY(take_roles(rig, &body, profile, error));
+    TRY(flinch_chains_make(rig, &body, profile, error));
     TRY(flinch_bodies_make(rig, &body, profile, error));
+    TRY(flinch_limbs_make(rig, error));
+    flinch_creature_measure(rig, &body);
+    TRY(flinch_loose_parts_make(rig, &body, error));
+    TRY(flinch_outline_make(rig, &body, error));
     TRY(flinch_regions_make(rig, &body, profile, error));
     TRY(flinch_reactions_make(rig, &body, profile, error));
     return FLINCH_OK;
 }
 
+/* A game, or the loader, may have given a cooked model more clips or another mesh. */
+static bool is_as_cooked(const flinch_model *model) {
+    const flinch_rig *rig = model->rig;
+    bool same = rig && rig->info.skeleton == model->skeleton && rig->info.mesh == model->mesh &&
+                rig->model_clip_count == model->clip_count;
+    for (int32_t c = 0; same && c < model->clip_count; c++)
+        same = rig->info.clips[c] == model->clips[c];
+    return same;
+}
+
+static flinch_status borrow(flinch_rig *rig, const flinch_rig *cooked, flinch_error *error) {
+    arena memory = rig->memory;
+    *rig = *cooked;
+    rig->memory = memory;
+    rig->allocator = memory.allocator;
+    rig->borrows = true;
+    rig->users = ARENA_NEW(&rig->memory, struct rig_users, 1);
+    return check_arena(&rig->memory, error);
+}
+
 static void release(flinch_rig *rig) {
-    flinch_montage_set_destroy(rig->montages);
-    flinch_region_set_destroy(rig->regions);
-    for (int32_t c = 0; c < rig->made_clip_count; c++)
-        flinch_clip_destroy(rig->made_clips[c]);
+    if (!rig->borrows) {
+        flinch_montage_set_destroy(rig->montages);
+        flinch_region_set_destroy(rig->regions);
+        for (int32_t c = 0; c < rig->made_clip_count; c++)
+            flinch_clip_destroy(rig->made_clips[c]);
+    }
     arena_free(rig->memory);
 }
 
 flinch_status flinch_rig_create(const flinch_rig_def *def, flinch_rig **rig, flinch_error *error) {
-    if (!def || !rig)
-        return FAIL(error, FLINCH_BAD_ARGUMENT, "flinch_rig_create needs a def and a place for the rig");
-    const flinch_profile profile = def->profile ? *def->profile : flinch_default_profile();
-    TRY(check_model(def->model, error));
+    const flinch_rig_def defaults = flinch_default_rig_def(NULL);
+    def = def ? def : &defaults;
+    if (!rig)
+        return FAIL(error, FLINCH_BAD_ARGUMENT, "flinch_rig_create needs a place for the rig");
+    TRY(flinch_model_check(def->model, error));
+    assert(def->model);
+    const flinch_profile profile = flinch_profile_for(def->model, def->profile);
     TRY(flinch_profile_check(&profile, error));
 
     arena memory = {.allocator = def->allocator}, scratch = memory;
@@ -114,7 +125,9 @@ flinch_status flinch_rig_create(const flinch_rig_def *def, flinch_rig **rig, fli
     TRY(check_arena(&memory, error));
     made->memory = memory;
     made->allocator = def->allocator;
-    flinch_status status = build(made, def->model, &profile, &scratch, error);
+    flinch_status status = !def->profile && is_as_cooked(def->model)
+                               ? borrow(made, def->model->rig, error)
+                               : build(made, def->model, &profile, &scratch, error);
     arena_free(scratch);
     if (status == FLINCH_OK)
         *rig = made;
@@ -124,9 +137,11 @@ flinch_status flinch_rig_create(const flinch_rig_def *def, flinch_rig **rig, fli
 }
 
 flinch_status flinch_rig_destroy(flinch_rig *rig) {
-    if (rig && add_users(rig, 0) > 0)
+    if (!rig)
+        return FLINCH_OK;
+    if (flinch_rig_count_user(rig, 0) > 0)
         return FLINCH_IN_USE;
-    if (rig)
-        release(rig);
+    flinch_rig_end_watches(rig);
+    release(rig);
     return FLINCH_OK;
 }

@@ -61,6 +61,9 @@ static void consider(const survey *body, candidates *best, int32_t role, int32_t
     const surveyed_joint *seen = &body->joints[joint];
     bool below = best->scores[role] && hangs_from(body, joint, best->joints[role]);
     int32_t score = 2 * rank + (seen->own > 0 && !below) + 8 * (seen->carried > 0);
+    words name = flinch_words_read(body->names[joint]);
+    score +=
+        16 * (!body->sample_count && flinch_words_have(&name, "def deform ")); /* with no skin to go by */
     if (score > best->scores[role]) {
         best->scores[role] = score;
         best->joints[role] = joint;
@@ -74,6 +77,9 @@ void flinch_roles_by_name(const survey *body, role_map *roles) {
         int32_t found = find_naming(&name);
         if (found == FLINCH_NONE || flinch_name_is_helper(body->names[j]) ||
             flinch_words_have(&name, "twist roll front "))
+            continue;
+        /* A control is often named for the part that it steers. */
+        if (namings[found].role == FLINCH_ROLE_HEAD && body->sample_count && body->joints[j].carried == 0)
             continue;
         int32_t role = (int32_t)namings[found].role + (name.side == FLINCH_SIDE_RIGHT ? LIMB_ROLES : 0);
         bool under_thigh = found == PLAIN_LEG && best.scores[role] && hangs_from(body, j, best.joints[role]);

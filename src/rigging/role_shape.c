@@ -21,7 +21,7 @@ typedef struct chain_pair {
     float score, mismatch;
 } chain_pair;
 
-static bool is_flesh(const survey *body, int32_t joint) {
+static bool has_skin(const survey *body, int32_t joint) {
     return body->joints[joint].carried > 0 && !body->joints[joint].accessory;
 }
 
@@ -34,7 +34,7 @@ static branch *measure_branches(const survey *body) {
         for (int32_t c = branches[j].first_child; c != FLINCH_NONE; c = branches[c].next_sibling)
             children++;
         branches[j].fingered |= children >= 3;
-        if (body->parents[j] == FLINCH_NONE || !is_flesh(body, j))
+        if (body->parents[j] == FLINCH_NONE || !has_skin(body, j))
             continue;
         branch *parent = &branches[body->parents[j]];
         branches[j].next_sibling = parent->first_child;
@@ -222,7 +222,7 @@ static int32_t find_crown(const survey *body, const int32_t *joints) {
     for (int32_t j = 0; j < body->joint_count; j++) {
         vec3 offset = v3_sub(joint_at(body, j), shoulders);
         float score = offset.y - 0.5f * v3_length(v3_flatten(offset, UP));
-        if (score > best && is_flesh(body, j) && !hangs_from(body, j, joints[FLINCH_ROLE_UPPER_ARM_L]) &&
+        if (score > best && has_skin(body, j) && !hangs_from(body, j, joints[FLINCH_ROLE_UPPER_ARM_L]) &&
             !hangs_from(body, j, joints[FLINCH_ROLE_UPPER_ARM_R]) &&
             !hangs_from(body, joints[FLINCH_ROLE_UPPER_ARM_L], j) &&
             !hangs_from(body, joints[FLINCH_ROLE_UPPER_ARM_R], j)) {

@@ -235,11 +235,23 @@ static bool complete_humanoid(const survey *body, role_map *roles) {
     return roles->joints[FLINCH_ROLE_PELVIS] != FLINCH_NONE;
 }
 
-flinch_status flinch_roles_find(const survey *body, const flinch_profile *profile, role_map *roles,
+static flinch_status take_given(const survey *body, const flinch_profile *profile, role_map *roles,
                                 flinch_error *error) {
     *roles = no_roles();
     TRY(take_profile(body, profile, roles, error));
-    TRY(take_model(body, roles, error));
+    return take_model(body, roles, error);
+}
+
+flinch_status flinch_roles_find_named(const survey *body, const flinch_profile *profile, role_map *roles,
+                                      flinch_error *error) {
+    TRY(take_given(body, profile, roles, error));
+    flinch_roles_by_name(body, roles);
+    return FLINCH_OK;
+}
+
+flinch_status flinch_roles_find(const survey *body, const flinch_profile *profile, role_map *roles,
+                                flinch_error *error) {
+    TRY(take_given(body, profile, roles, error));
     const role_map given = *roles;
 
     flinch_roles_by_name(body, roles);

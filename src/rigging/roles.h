@@ -18,6 +18,9 @@ typedef struct role_map {
 
 flinch_status flinch_roles_find(const survey *body, const flinch_profile *profile, role_map *roles,
                                 flinch_error *error);
+/* Only what the profile, the model and the names say, which no pose changes. */
+flinch_status flinch_roles_find_named(const survey *body, const flinch_profile *profile, role_map *roles,
+                                      flinch_error *error);
 
 /* The head and the limbs. */
 void flinch_roles_by_name(const survey *body, role_map *roles);
@@ -28,6 +31,11 @@ bool flinch_name_suits_torso_role(const char *name, flinch_role role);
 void flinch_limbs_by_shape(const survey *body, role_map *roles);
 /* The head, given the upper arms. */
 void flinch_head_by_shape(const survey *body, role_map *roles);
+
+/* Sets the survey's floor and height to the body's own, without its props. */
+void flinch_measure_stature(survey *body, const role_map *roles);
+/* For a humanoid of that height: 1, unless that is no height in metres. */
+float flinch_likely_scale(float height);
 
 /* How far the feet point along `forward`, in leg lengths. */
 float flinch_toe_lead(const survey *body, const int32_t *role_joints, vec3 forward);

@@ -38,6 +38,8 @@ static void measure_vertices(survey *body, const flinch_mesh_def *mesh, const ve
         surveyed_joint *owner = vertex_owner(body, mesh, v);
         float reach = v3_distance(points[v], owner->at);
         owner->skin_reach = isnan(reach) ? INFINITY : max_f(owner->skin_reach, reach);
+        owner->skin_low = min_f(owner->skin_low, points[v].y);
+        owner->skin_high = max_f(owner->skin_high, points[v].y);
         low = min_f(low, points[v].y);
         high = max_f(high, points[v].y);
     }
@@ -122,6 +124,8 @@ static void measure_joints(survey *body) {
         int32_t parent = body->parents[j];
         surveyed_joint *joint = &body->joints[j];
         joint->at = mat_origin(&body->rest[j]);
+        joint->skin_low = INFINITY;
+        joint->skin_high = -INFINITY;
         joint->accessory = (parent != FLINCH_NONE && body->joints[parent].accessory) ||
                            flinch_name_is_accessory(body->names[j]);
         low = min_f(low, joint->at.y);
@@ -141,15 +145,37 @@ static flinch_status check_size(const survey *body, flinch_error *error) {
     return FLINCH_OK;
 }
 
+flinch_status flinch_model_check(const flinch_model *model, flinch_error *error) {
+    if (!model || !model->skeleton)
+        return FAIL(error, FLINCH_BAD_ARGUMENT, "a model with a skeleton is needed");
+    if (model->clip_count < 0 || (model->clip_count && !model->clips) ||
+        (model->role_count > 0 && !model->role_joints))
+        return FAIL(error, FLINCH_BAD_ARGUMENT,
+                    "the model's clips or roles are NULL, or a count is negative");
+    if (model->mesh && flinch_mesh_data(model->mesh)->skeleton != model->skeleton)
+        return FAIL(error, FLINCH_BAD_ARGUMENT, "the model's mesh is for another skeleton");
+    for (int32_t c = 0; c < model->clip_count; c++)
+        if (!model->clips[c] || flinch_clip_skeleton(model->clips[c]) != model->skeleton)
+            return FAIL(error, FLINCH_BAD_ARGUMENT, "the model's clip %d is NULL or for another skeleton",
+                        (int)c);
+    return FLINCH_OK;
+}
+
 flinch_status flinch_survey_make(survey *body, const flinch_model *model, arena *scratch,
                                  flinch_error *error) {
+    return flinch_survey_make_posed(body, model, flinch_skeleton_rest_matrices(model->skeleton), scratch,
+                                    error);
+}
+
+flinch_status flinch_survey_make_posed(survey *body, const flinch_model *model, const mat3x4 *rest,
+                                       arena *scratch, flinch_error *error) {
     const flinch_skeleton_def *skeleton = flinch_skeleton_data(model->skeleton);
     *body = (survey){.model = model,
                      .scratch = scratch,
                      .joint_count = skeleton->joint_count,
                      .names = skeleton->names,
                      .parents = skeleton->parents,
-                     .rest = flinch_skeleton_rest_matrices(model->skeleton),
+                     .rest = rest,
                      .joints = ARENA_NEW(scratch, surveyed_joint, skeleton->joint_count),
                      .posed = ARENA_NEW(scratch, mat3x4, skeleton->joint_count)};
     void *pose = arena_new(scratch, 1, flinch_pose_size(model->skeleton));
@@ -159,6 +185,7 @@ flinch_status flinch_survey_make(survey *body, const flinch_model *model, arena 
 
     const flinch_mesh_def *mesh = model->mesh ? flinch_mesh_data(model->mesh) : NULL;
     const vec3 *points = mesh && mesh->vertex_count ? skin_at_rest(body, mesh) : NULL;
+    body->skin = points;
     if (points)
         measure_vertices(body, mesh, points);
     TRY(check_size(body, error));
@@ -175,9 +202,9 @@ flinch_status flinch_survey_make(survey *body, const flinch_model *model, arena 
 }
 
 void flinch_survey_pose(const survey *body, const flinch_clip *clip, float time) {
-    /* Neither can fail: the rig has checked that its clips are for this skeleton. */
-    (void)flinch_pose_sample(body->pose, clip, time);
-    (void)flinch_pose_to_model(body->pose, body->model->skeleton, body->posed);
+    /* The rig has checked that its clips are for this skeleton. */
+    assert_ok(flinch_pose_sample(body->pose, clip, time));
+    assert_ok(flinch_pose_to_model(body->pose, body->model->skeleton, body->posed));
 }
 
 quat flinch_survey_turn(const survey *body, int32_t joint) {

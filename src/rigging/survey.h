@@ -22,9 +22,10 @@ typedef struct surveyed_joint {
     vec3 at;
     /* The area of skin that the joint owns; with no mesh, the length of its bones. */
     float own;
-    float carried;    /* the same, with all below it */
-    float skin_reach; /* how far its own skin lies from it */
-    bool accessory;   /* it is, or hangs from, a joint named as a prop's, as cloth or as hair */
+    float carried;             /* the same, with all below it */
+    float skin_reach;          /* how far its own skin lies from it */
+    float skin_low, skin_high; /* infinite, and the wrong way round, if it has none */
+    bool accessory;            /* it is, or hangs from, a joint named as a prop's, as cloth or as hair */
 } surveyed_joint;
 
 typedef struct survey {
@@ -35,6 +36,7 @@ typedef struct survey {
     const int32_t *parents;
     const mat3x4 *rest;
     surveyed_joint *joints;
+    const vec3 *skin; /* every vertex; NULL with no mesh */
     skin_sample *samples;
     int32_t sample_count;
     float floor, height; /* of the mesh; with none, of the joints */
@@ -42,8 +44,13 @@ typedef struct survey {
     mat3x4 *posed;
 } survey;
 
+flinch_status flinch_model_check(const flinch_model *model, flinch_error *error);
+
 flinch_status flinch_survey_make(survey *body, const flinch_model *model, arena *scratch,
                                  flinch_error *error);
+/* The same, as if it rested with these model-space matrices, which are borrowed. */
+flinch_status flinch_survey_make_posed(survey *body, const flinch_model *model, const mat3x4 *rest,
+                                       arena *scratch, flinch_error *error);
 
 /* Leaves the clip's model-space matrices at `time` in `body->posed`. */
 void flinch_survey_pose(const survey *body, const flinch_clip *clip, float time);

@@ -99,7 +99,7 @@ bool flinch_name_is_helper(const char *name) {
 
 bool flinch_name_is_accessory(const char *name) {
     words read = flinch_words_read(name);
-    return flinch_words_end_with(&read,
-                                 "slot handslot socket prop weapon sword shield quiver cape cloak cloth "
-                                 "skirt scarf hair ponytail ") > 0;
+    return flinch_words_end_with(&read, "slot handslot socket prop weapon sword shield quiver spear staff "
+                                        "halberd banner cape cloak cloth "
+                                        "skirt scarf hair ponytail ") > 0;
 }

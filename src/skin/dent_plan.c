@@ -2,6 +2,7 @@
 
 #include "dent/shape.h"
 
+#include <assert.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -49,6 +50,7 @@ static bool same_form(const void *shape, const void *other) {
 
 void flinch_dent_plan(const flinch_dent_block *block, dent_plan *plan) {
     const flinch_dent_shape *originals[FLINCH_DENT_BLOCK_CONTACTS];
+    assert(block->shape_count >= 0 && block->shape_count <= FLINCH_DENT_BLOCK_CONTACTS);
     plan->shapes = block->shapes;
     plan->region_count = plan->form_count = 0;
     plan->adds_to_earlier = false;

@@ -3,6 +3,7 @@
 #define FLINCH_SKIN_KERNELS_H
 
 #include "asset/mesh.h"
+#include "dent/bone_table.h"
 #include "skin/dent_plan.h"
 
 /* Added to a squared length, so that a zero vector is normalised to zero. */
@@ -25,18 +26,18 @@ typedef struct skin_job {
     const mat3x4 *skinning;
     vertex_streams out;
     const dent_plan *dents; /* NULL with none */
-    const uint16_t *bone_regions;
+    bone_table bone_regions;
 } skin_job;
 
 /* Packets to dent. Only their bones and weights are read. */
 typedef struct dent_job {
     const dent_plan *plan;
-    const uint16_t *bone_regions;
+    bone_table bone_regions;
     const mesh_packet *packets;
 } dent_job;
 
 static inline uint32_t job_bone_regions(const dent_job *job, uint16_t bone) {
-    return bone < FLINCH_DENT_BLOCK_BONES ? job->bone_regions[bone] : 0;
+    return regions_of_bone(job->bone_regions, bone);
 }
 
 typedef struct skin_kernels {
@@ -49,6 +50,7 @@ typedef struct skin_kernels {
 skin_kernels flinch_skin_kernels_scalar(void);
 skin_kernels flinch_skin_kernels_avx2(void);
 skin_kernels flinch_skin_kernels_neon(void);
+skin_kernels flinch_skin_kernels_wasm(void);
 
 void flinch_dent_packet_scalar(const dent_job *job, vertex_streams vertices);
 

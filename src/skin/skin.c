@@ -10,6 +10,9 @@ static skin_kernels choose_kernels(cpu_kernels kernels) {
 #elif defined(FLINCH_HAS_NEON)
     case CPU_NEON:
         return flinch_skin_kernels_neon();
+#elif defined(FLINCH_HAS_WASM)
+    case CPU_WASM:
+        return flinch_skin_kernels_wasm();
 #endif
     default:
         return flinch_skin_kernels_scalar();
@@ -42,7 +45,8 @@ static void copy_vertices(vertex_streams to, vertex_streams from, int32_t count)
 static flinch_status check_outputs(vertex_streams out, const flinch_dent_block *dents) {
     if (!out.positions || (out.tangents && !out.normals))
         return FLINCH_BAD_ARGUMENT;
-    if (dents && (dents->shape_count < 0 || dents->shape_count > FLINCH_DENT_BLOCK_CONTACTS))
+    if (dents && (dents->shape_count < 0 || dents->shape_count > FLINCH_DENT_BLOCK_CONTACTS ||
+                  dents->bone_shift > MAX_BONE_SHIFT))
         return FLINCH_BAD_ARGUMENT;
     return FLINCH_OK;
 }
@@ -51,7 +55,7 @@ static void skin_packets(const flinch_skin_def *def, const dent_plan *dents, int
                          vertex_streams out) {
     choose_kernels(def->mesh->kernels)
         .skin(&(skin_job){def->mesh, first, count, def->skinning, out, dents,
-                          dents ? def->dents->bone_regions : NULL});
+                          dents ? block_bones(def->dents) : (bone_table){0}});
 }
 
 flinch_skin_def flinch_default_skin_def(const flinch_mesh *mesh) {
@@ -104,6 +108,7 @@ static void add_weight(region_packet *packet, uint32_t regions, int32_t lane, fl
         while (row < packet->count && packet->bone_regions[row] != bit)
             row++;
         if (row == packet->count) {
+            assert(row < FLINCH_DENT_BLOCK_REGIONS);
             packet->rows[ROW_WEIGHTS + row] = (packet_row){{0}};
             packet->bones[row] = (uint16_t)row;
             packet->bone_regions[packet->count++] = bit;
@@ -118,9 +123,8 @@ static void gather_masks(region_packet *packet, const flinch_dent_vertices_def *
     packet->count = 0;
     for (int32_t lane = 0; lane < count; lane++)
         for (int32_t i = 0; i < def->influences; i++, at++)
-            if (def->bone_indices[at] < FLINCH_DENT_BLOCK_BONES)
-                add_weight(packet, def->dents->bone_regions[def->bone_indices[at]], lane,
-                           def->bone_weights[at]);
+            add_weight(packet, regions_of_bone(block_bones(def->dents), def->bone_indices[at]), lane,
+                       def->bone_weights[at]);
 }
 
 static void dent_some(const flinch_dent_vertices_def *def, const skin_kernels *kernels, const dent_plan *plan,
@@ -129,7 +133,7 @@ static void dent_some(const flinch_dent_vertices_def *def, const skin_kernels *k
     gather_masks(&masks, def, first, count);
     mesh_packet packet = {masks.rows, masks.bones, masks.count, 1};
     if (masks.count)
-        kernels->dent(&(dent_job){plan, masks.bone_regions, &packet}, vertices);
+        kernels->dent(&(dent_job){plan, {masks.bone_regions, 0}, &packet}, vertices);
 }
 
 flinch_dent_vertices_def flinch_default_dent_vertices_def(const flinch_dent_block *dents) {

@@ -2,19 +2,16 @@
 #include "stage.h"
 
 TEST(json_has_every_figure_with_its_spread) {
-    static const char *const keys[] = {"pose_ns",
-                                       "skin_ns",
-                                       "skin_dented_ns",
-                                       "skin_signalled_ns",
-                                       "memcpy_ns",
-                                       "montage_advance_ns",
-                                       "ragdoll_us",
-                                       "bare_physics_us",
-                                       "crowd_1k_ms",
-                                       "crowd_10k_ms",
-                                       "two_threads_ms",
-                                       "blast_worst_ms",
-                                       "bytes_per_character"};
+    static const char *const keys[] = {"pose_ns",        "skin_ns",
+                                       "skin_dented_ns", "skin_signalled_ns",
+                                       "memcpy_ns",      "montage_advance_ns",
+                                       "flinch_us",      "stagger_us",
+                                       "ragdoll_us",     "bare_physics_us",
+                                       "fight_1k_ms",    "fight_10k_ms",
+                                       "blast_bare_ms",  "two_threads_ms",
+                                       "blast_worst_ms", "bytes_per_character",
+                                       "load_ms",        "cooked_load_ms",
+                                       "link_seam_ns"};
     json_t *lines = json_lines(done(flinch("bench", "figure.glb", "--json", "--rounds", "1")));
     assert_int_equal(json_array_size(lines), 1);
     json_t *all = json_array_get(lines, 0);
@@ -30,7 +27,7 @@ TEST(one_group_gives_its_own_rows) {
     const char *table = done(flinch("bench", "figure.glb", "--only", "skinning", "--rounds", "3"));
     check_mentions(table, "figure.glb: 65 joints");
     check_mentions(table, "x memcpy");
-    check(!strstr(table, "crowd"), "another group ran");
+    check(!strstr(table, "fight"), "another group ran");
 }
 
 TEST(bad_arguments_are_refused_by_name) {

@@ -2,6 +2,7 @@
 #include "app/stage.h"
 #include "base/memory.h"
 #include "cli/rigged.h"
+#include "io/person.h"
 #include "scene/text.h"
 
 #include <glob.h>
@@ -41,7 +42,8 @@ TEST(bad_usage_is_status_2_and_names_what_was_meant) {
 }
 
 TEST(every_command_is_listed_and_has_help) {
-    static const char *const names[] = {"demo", "inspect", "init", "run", "montage", "bench", "schema"};
+    static const char *const names[] = {"demo",    "inspect", "init",  "run",
+                                        "montage", "cook",    "bench", "schema"};
     for (int i = 0; i < COUNT_OF(names); i++) {
         char listed[32];
         (void)snprintf(listed, sizeof listed, "\n  %s ", names[i]);
@@ -65,15 +67,17 @@ TEST(bad_input_is_status_1_and_one_line) {
     check_complaint(flinch("run", "uneven.json"), 1, "uneven.json: characters[0]");
 }
 
-/* Assimp's parser recurses for each brace, and runs out of stack. */
-TEST(a_file_that_crashes_assimp_still_gets_its_message) {
-    FILE *file = fopen("deep.fbx", "w");
-    assert_non_null(file);
-    (void)fputs("; FBX 7.4.0 project file\n", file);
-    for (int i = 0; i < 300000; i++)
-        (void)fputs("A: {\n", file);
-    assert_int_equal(fclose(file), 0);
-    check_complaint(flinch("inspect", "deep.fbx"), 1, "flinch: deep.fbx: ");
+TEST(a_buffer_outside_the_models_folder_is_read_only_when_allowed) {
+    sample limb = sample_limb();
+    write_file("outside.bin", limb.data, limb.size);
+    sample_set(&limb, "buffers/0/uri", "'../outside.bin'");
+    assert_int_equal(mkdir("inner", 0700) | json_dump_file(limb.root, "inner/limb.gltf", 0), 0);
+    json_decref(limb.root);
+    write_json("inner/scene.json", "{'duration': 0.1, 'characters': [{'name': 'a', 'model': 'limb.gltf'}]}");
+    check_complaint(flinch("inspect", "inner/limb.gltf"), 1, "--asset-folder");
+    check_complaint(flinch("run", "inner/scene.json"), 1, "--asset-folder");
+    done(flinch("inspect", "inner/limb.gltf", "--asset-folder", "."));
+    done(flinch("run", "inner/scene.json", "--asset-folder", "."));
 }
 
 TEST(the_demo_moves_to_the_floor_only_a_model_that_is_off_it) {
@@ -88,6 +92,22 @@ TEST(the_demo_moves_to_the_floor_only_a_model_that_is_off_it) {
     check_ok(rigged_load_standing(&(cli_arguments){.operand = "figure.glb"}, &loaded, &(flinch_error){0}));
     check_near(loaded.lift, 0, 0);
     rigged_free(&loaded);
+}
+
+TEST(a_scene_gives_a_humanoid_in_centimetres_a_size_unless_it_has_a_scale) {
+    person who = person_plain();
+    sample giant = person_sample(&who);
+    sample_set(&giant, "nodes/18/scale", "[100,100,100]");
+    flinch_file file = sample_glb(&giant);
+    write_file("giant.glb", file.bytes, file.size);
+    free((void *)file.bytes);
+    write_json("giant.json",
+               "{'duration': 1, 'characters': [{'model': 'giant.glb'}, {'model': 'giant.glb', 'scale': 1}]}");
+    scene *read = NULL;
+    check_ok(scene_load("giant.json", &read, &(flinch_error){0}));
+    check_near(read->characters[0].scale.y, 0.01, 1e-8);
+    check_near(read->characters[1].scale.y, 1, 0);
+    scene_destroy(read);
 }
 
 TEST(the_timeline_tells_the_story_in_order) {
@@ -172,7 +192,7 @@ TEST(inspect_says_how_sure_it_is_and_where_dents_will_not_show) {
     const char *text = done(flinch("inspect", "figure.glb", "--profile", "told.json"));
     check_mentions(text, "0.95   by its name");
     check_mentions(text, "1.00   from the profile");
-    check_mentions(text, "60 N s staggers it, and one of 200 N s knocks it down");
+    check_mentions(text, "60.49 N s staggers it, and one of 201.6 N s knocks it down");
     check_mentions(text, "too coarse: needs edges under");
     text = done(flinch("inspect", "--joints"));
     check_mentions(text, "will show");
@@ -306,8 +326,9 @@ int main(void) {
         cmocka_unit_test(bad_usage_is_status_2_and_names_what_was_meant),
         cmocka_unit_test(every_command_is_listed_and_has_help),
         cmocka_unit_test(bad_input_is_status_1_and_one_line),
-        cmocka_unit_test(a_file_that_crashes_assimp_still_gets_its_message),
+        cmocka_unit_test(a_buffer_outside_the_models_folder_is_read_only_when_allowed),
         cmocka_unit_test(the_demo_moves_to_the_floor_only_a_model_that_is_off_it),
+        cmocka_unit_test(a_scene_gives_a_humanoid_in_centimetres_a_size_unless_it_has_a_scale),
         cmocka_unit_test(the_timeline_tells_the_story_in_order),
         cmocka_unit_test(a_trace_has_each_character_after_each_frame),
         cmocka_unit_test(each_engine_plays_the_story_and_repeats_it_exactly),

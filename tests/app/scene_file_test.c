@@ -6,11 +6,17 @@
 #include <unistd.h>
 
 #define FIXTURE FLINCH_SOURCE_DIR "/tests/app/scene_version_1.json"
+#define ADDITIONS                                                                                            \
+    FLINCH_SOURCE_DIR "/tests/app/scene_additions.json" /* what the fixture's release lacked                 \
+                                                         */
 #define ACTING "{'duration': 1, " FIGURE "}], 'actions': [{'at': 0, "
 
-static scene *load_fixture(void) {
+static scene *load(const char *path) {
     write_json("heavy.json", "{'mass': 140}");
-    char *text = read_file(FIXTURE, NULL);
+    char *text = read_file(FLINCH_SOURCE_DIR "/tests/app/ramp.gltf", NULL);
+    write_file("ramp.gltf", text, strlen(text));
+    free(text);
+    text = read_file(path, NULL);
     scene *loaded = NULL;
     flinch_error error;
     check(scene_parse(text, strlen(text), "fixture.json", &loaded, &error) == FLINCH_OK, "%s", error.message);
@@ -27,7 +33,7 @@ static const scene_action *first_action(const scene *played, scene_verb verb) {
 }
 
 TEST(version_1_reads_as_it_always_did) {
-    scene *played = load_fixture();
+    scene *played = load(FIXTURE);
     assert_true(played->duration == 4.5 && played->step == 0.02 && !played->ground &&
                 played->floor_limit == -50);
     check_at(quat_rotate(played->obstacles[1].rotation, v3(0, 0, 1)), 1, 0, 0);
@@ -49,24 +55,29 @@ TEST(version_1_reads_as_it_always_did) {
     scene_destroy(played);
 }
 
-TEST(the_fixture_plays_every_action_with_none_refused) {
-    scene *played = load_fixture();
+TEST(every_action_plays_with_none_refused) {
+    scene *scenes[] = {load(FIXTURE), load(ADDITIONS)};
+    bool seen[SCENE_VERB_COUNT] = {0};
+    for (int32_t i = 0; i < 2; i++) {
+        for (int32_t k = 0; k < scenes[i]->action_count; k++)
+            seen[scenes[i]->actions[k].verb] = true;
+        json_t *events = play_scene(scenes[i]);
+        check(count_events(events, "refused") == 0, "%s",
+              text_in(nth_event(events, "refused", 0), "message"));
+        assert_int_equal(count_events(events, "hit"), i == 0 ? 2 : 1);
+        json_decref(events);
+        scene_destroy(scenes[i]);
+    }
     for (scene_verb verb = 0; verb < SCENE_VERB_COUNT; verb++)
-        first_action(played, verb);
-    json_t *events = play_scene(played);
-    check(count_events(events, "refused") == 0, "%s", text_in(nth_event(events, "refused", 0), "message"));
-    assert_int_equal(count_events(events, "hit"), 2);
-    json_decref(events);
-    scene_destroy(played);
+        check(seen[verb], "no scene has a %s", scene_verb_name(verb));
 }
 
-TEST(a_scene_written_to_another_folder_plays_the_same) {
-    scene *played = load_fixture(), *again = NULL;
-    assert_int_equal(mkdir("below", 0700), 0);
+static void check_copy(const char *path, const char *mention) {
+    scene *played = load(path), *again = NULL;
     check_ok(scene_write(played, "below/copy.json", NULL));
     char *text = read_file("below/copy.json", NULL);
     check_mentions(text, "\"model\": \"../figure.glb\"");
-    check_mentions(text, "\"scale\": 1.1,");
+    check_mentions(text, mention);
     check_ok(scene_load("below/copy.json", &again, NULL));
     json_t *first = play_scene(played), *second = play_scene(again);
     assert_true(json_equal(first, second));
@@ -75,6 +86,12 @@ TEST(a_scene_written_to_another_folder_plays_the_same) {
     free(text);
     scene_destroy(again);
     scene_destroy(played);
+}
+
+TEST(a_scene_written_to_another_folder_plays_the_same) {
+    assert_int_equal(mkdir("below", 0700), 0);
+    check_copy(FIXTURE, "\"scale\": 1.1,");
+    check_copy(ADDITIONS, "\"mesh\": \"../ramp.gltf\"");
 }
 
 TEST(what_is_left_out_has_its_default) {
@@ -224,7 +241,7 @@ TEST(the_manual_has_every_key) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(version_1_reads_as_it_always_did),
-        cmocka_unit_test(the_fixture_plays_every_action_with_none_refused),
+        cmocka_unit_test(every_action_plays_with_none_refused),
         cmocka_unit_test(a_scene_written_to_another_folder_plays_the_same),
         cmocka_unit_test(what_is_left_out_has_its_default),
         cmocka_unit_test(characters_share_a_model_and_a_rig_where_they_can),

@@ -177,11 +177,77 @@ TEST(a_dent_has_the_same_shape_at_any_size) {
     }
 }
 
+/* The mannequin after one hit on its head, with its bones numbered from `first`. */
+static vec3 *dent_with_bones_from(int32_t first, arena *memory, float *deepest) {
+    flinch_mesh_def def = *flinch_mesh_data(model->mesh);
+    flinch_bone *bones = ARENA_NEW(memory, flinch_bone, first + def.bone_count);
+    uint16_t *indices = ARENA_NEW(memory, uint16_t, def.vertex_count * def.influences);
+    mat3x4 *skinning = ARENA_NEW(memory, mat3x4, first + def.bone_count);
+    vec3 *skin = ARENA_NEW(memory, vec3, def.vertex_count),
+         *ordered = ARENA_NEW(memory, vec3, def.vertex_count);
+    check(bones && indices && skinning && skin && ordered, "no memory");
+    memcpy(bones + first, def.bones, (size_t)def.bone_count * sizeof *bones);
+    for (int32_t i = 0; i < def.vertex_count * def.influences; i++)
+        indices[i] = (uint16_t)(first + def.bone_indices[i]);
+    def.bones = bones;
+    def.bone_count += first;
+    def.bone_indices = indices;
+    flinch_mesh *mesh;
+    check_ok(flinch_mesh_create(&def, &mesh, NULL));
+    flinch_region_set_def set_def = *flinch_region_set_data(flinch_rig_regions(rig));
+    set_def.mesh = mesh;
+    flinch_region_set *set;
+    check_ok(flinch_region_set_create(&set_def, &set, NULL));
+
+    const mat3x4 *joints = flinch_skeleton_rest_matrices(def.skeleton);
+    const vec3 *plain = (const vec3 *)def.positions;
+    flinch_dent_signal signal = flinch_default_dent_signal();
+    signal.point = plain[0];
+    for (int32_t i = 0; i < def.vertex_count; i++)
+        signal.point = plain[i].y > signal.point.y ? plain[i] : signal.point;
+    signal.normal = v3(0, 1, 0);
+    signal.joint = flinch_rig_find_joint(rig, "head");
+    signal.response.attack = 0;
+    flinch_dents *dents = flinch_dents_init(set, arena_new(memory, 1, flinch_dents_size(set)));
+    flinch_dent_block block;
+    check_ok(flinch_dents_hit(dents, set, joints, FLINCH_NONE, &signal, NULL));
+    check_ok(flinch_dents_block(dents, set, joints, 1, &block));
+    flinch_mesh_matrices(mesh, joints, skinning);
+    flinch_skin_def job = flinch_default_skin_def(mesh);
+    job.skinning = skinning;
+    job.dents = &block;
+    job.positions = (float *)skin;
+    check_ok(flinch_skin(&job));
+    *deepest = 0;
+    for (int32_t i = 0; i < def.vertex_count; i++) {
+        uint32_t source = flinch_mesh_source_vertices(mesh)[i];
+        ordered[source] = skin[i];
+        *deepest = max_f(*deepest, v3_distance(skin[i], plain[source]));
+    }
+    flinch_region_set_destroy(set);
+    flinch_mesh_destroy(mesh);
+    return ordered;
+}
+
+TEST(a_mesh_with_thousands_of_bones_dents_as_one_with_few) {
+    arena memory = {0};
+    float wanted, deepest;
+    const vec3 *few = dent_with_bones_from(0, &memory, &wanted);
+    check_above(wanted, 0.01);
+    for (int32_t first = 1025; first < FLINCH_MAX_BONES; first = 2 * first + 1) {
+        const vec3 *many = dent_with_bones_from(first, &memory, &deepest);
+        for (int32_t i = 0; i < flinch_mesh_data(model->mesh)->vertex_count; i++)
+            check_below(v3_distance(few[i], many[i]), 1e-5);
+    }
+    arena_free(memory);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_wide_kernels_match_the_scalar_one_which_culls_nothing),
         cmocka_unit_test(a_position_s_bits_do_not_depend_on_its_neighbours),
         cmocka_unit_test(a_dent_has_the_same_shape_at_any_size),
+        cmocka_unit_test(a_mesh_with_thousands_of_bones_dents_as_one_with_few),
     };
     if (flinch_mannequin_create(FLINCH_MANNEQUIN_FINE, &model, NULL) != FLINCH_OK)
         return 1;

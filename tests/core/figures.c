@@ -1,10 +1,6 @@
-#include "figures.h"
+#include "draft.h"
 
 #include <stdio.h>
-
-#define RING 8
-#define TUBE_VERTICES (2 * RING + 2)
-#define MAX_TUBES (FIGURE_MAX_JOINTS + 2)
 
 enum {
     ROOT,
@@ -156,21 +152,7 @@ static const char *const names[NAMES_NONE][PART_COUNT] = {
 static const char *const sides[NAMES_NONE][2] = {{"l", "r"}, {"Left", "Right"}, {"L", "R"},
                                                  {"L", "R"}, {"Left", "Right"}, {"L", "R"}};
 
-typedef struct draft {
-    figure_def def;
-    mat3x4 placing;
-    int32_t count, tube_count;
-    char text[FIGURE_MAX_JOINTS][48];
-    int32_t parents[FIGURE_MAX_JOINTS];
-    flinch_transform locals[FIGURE_MAX_JOINTS];
-    mat3x4 unplaced[FIGURE_MAX_JOINTS];
-    vec3 positions[MAX_TUBES * TUBE_VERTICES];
-    uint16_t bones[MAX_TUBES * TUBE_VERTICES];
-    float weights[MAX_TUBES * TUBE_VERTICES];
-    uint32_t indices[MAX_TUBES * RING * 12];
-} draft;
-
-static int32_t add_joint(draft *d, const char *name, int32_t parent, vec3 at) {
+int32_t add_joint(draft *d, const char *name, int32_t parent, vec3 at) {
     int32_t j = d->count++;
     quat axes = d->def.axes_seed && parent >= 0 ? random_rotation(&d->def.axes_seed) : quat_identity();
     d->unplaced[j] = mat_rigid(axes, at);
@@ -185,7 +167,7 @@ static int32_t add_joint(draft *d, const char *name, int32_t parent, vec3 at) {
     return j;
 }
 
-static void add_tube(draft *d, int32_t joint, vec3 from, vec3 to, float radius) {
+void add_tube(draft *d, int32_t joint, vec3 from, vec3 to, float radius) {
     uint32_t first = (uint32_t)d->tube_count * TUBE_VERTICES,
              *index = &d->indices[d->tube_count++ * RING * 12];
     vec3 along = v3_unit_or(v3_sub(to, from), v3(0, 1, 0)), out = v3_scale(v3_perpendicular(along), radius);
@@ -220,6 +202,13 @@ static vec3 pose_point(const figure_def *def, int32_t index, int side, vec3 poin
     return v3(side ? -point.x : point.x, point.y, point.z);
 }
 
+static void add_ball(draft *d, int32_t joint, vec3 middle, float radius) {
+    add_tube(d, joint, v3_along(middle, v3(0, 1, 0), -0.45f * radius),
+             v3_along(middle, v3(0, 1, 0), 0.45f * radius), 0.9f * radius);
+    add_tube(d, joint, v3_along(middle, v3(0, 1, 0), -0.9f * radius),
+             v3_along(middle, v3(0, 1, 0), 0.9f * radius), 0.45f * radius);
+}
+
 static int32_t parent_part(const figure_def *def, int32_t index) {
     if (def->naming == NAMES_BIPED && (index == THIGH || index == CLAVICLE))
         return index == THIGH ? SPINE : NECK;
@@ -236,9 +225,30 @@ static int32_t add_part(draft *d, int32_t index, int side, int32_t parent) {
                        sides[def->naming][side != 0], mark + 1);
     vec3 at = pose_point(def, index, side, parts[index].at);
     int32_t joint = add_joint(d, mark ? name : *pattern ? pattern : NULL, parent, at);
-    if (parts[index].radius > 0)
+    if (def->big_head && index == HEAD)
+        add_ball(d, joint, v3_along(at, v3(0, 1, 0), 0.28f), 0.3f);
+    else if (parts[index].radius > 0)
         add_tube(d, joint, at, pose_point(def, index, side, parts[index].end), parts[index].radius);
+    if (def->loose_feet && index == FOOT) /* a sole */
+        add_tube(d, joint, v3(at.x, 0.03f, -0.03f), v3(at.x, 0.03f, 0.13f), 0.03f);
     return joint;
+}
+
+static void add_loose_parts(draft *d, int32_t chest, int32_t head) {
+    for (int32_t i = 0, cape = chest; i < 3; i++) {
+        vec3 top = v3(0, 1.45f - 0.35f * (float)i, -0.16f - 0.02f * (float)i);
+        cape = add_joint(d, (const char *[]){"cape_1", "cape_2", "cape_3"}[i], cape, top);
+        for (int side = -1; side <= 1; side += 2)
+            add_tube(d, cape, v3_add(top, v3(0.12f * (float)side, 0, 0)),
+                     v3_add(top, v3(0.15f * (float)side, -0.35f, -0.02f)), 0.01f);
+    }
+    for (int32_t i = 0, hair = head; i < 2; i++) {
+        vec3 top = v3(0, 1.76f - 0.14f * (float)i, -0.11f - 0.05f * (float)i);
+        hair = add_joint(d, i ? "hair_2" : "hair_1", hair, top);
+        add_tube(d, hair, top, v3_add(top, v3(0, -0.14f, -0.05f)), 0.015f);
+        vec3 ear = v3(i ? -0.07f : 0.07f, 1.78f, 0);
+        add_tube(d, add_joint(d, i ? "Ear.R" : "Ear.L", head, ear), ear, v3_mul(ear, v3(2, 1.1f, 1)), 0.02f);
+    }
 }
 
 static void add_parts(draft *d, int32_t *roles) {
@@ -255,6 +265,13 @@ static void add_parts(draft *d, int32_t *roles) {
     }
     if (d->def.naming == NAMES_BIPED)
         roles[FLINCH_ROLE_SPINE] = joints[0][MID_SPINE];
+    if (d->def.cloaked)
+        add_loose_parts(d, joints[0][CHEST], joints[0][HEAD]);
+    if (d->def.trailing) {
+        vec3 grip = v3(0.75f, 1.45f, 0), collar = v3(0, 1.45f, -0.2f);
+        add_tube(d, add_joint(d, "sword", joints[0][HAND], grip), grip, v3(1.62f, 1.45f, -0.3f), 0.02f);
+        add_tube(d, add_joint(d, "cape", joints[0][CHEST], collar), collar, v3(0, 0.04f, -0.35f), 0.02f);
+    }
     if (d->def.dressed) {
         add_tube(d, joints[0][HAND], v3(0.8f, 1.53f, 0), v3(0.8f, 1.55f, 0), 0.35f);
         add_tube(d, joints[0][CHEST], v3(0, 0.7f, -0.3f), v3(0, 0.7f, -0.31f), 0.25f);
@@ -296,7 +313,10 @@ void figure_make(figure *made, figure_def def) {
     d->def = def;
     d->placing = mat_from_transform(&placing);
     *made = (figure){.forward = quat_rotate(placing.rotation, v3(0, 0, 1))};
-    add_parts(d, made->roles);
+    if (def.beast)
+        add_beast(d);
+    else
+        add_parts(d, made->roles);
     if (def.helpers)
         add_helpers(d);
 

@@ -19,6 +19,17 @@ typedef enum figure_naming {
     NAMING_COUNT
 } figure_naming;
 
+/* Their joints' names say nothing. */
+typedef enum figure_beast {
+    BEAST_NONE,
+    BEAST_BIRD,      /* two legs, wings, a neck and a tail */
+    BEAST_DOG,       /* four legs, a neck, and a tail that reaches the floor */
+    BEAST_SPIDER,    /* eight sprawling legs, with no feet */
+    BEAST_CENTIPEDE, /* sixteen */
+    BEAST_SNAKE,     /* none, and 44 joints */
+    BEAST_COUNT
+} figure_beast;
+
 /* All zeros is a 1.8 m person with Unreal's names, in a T-pose, facing +Z, with a skin. */
 typedef struct figure_def {
     figure_naming naming;
@@ -26,10 +37,14 @@ typedef struct figure_def {
     float scale;        /* 0 is 1; it is put on the root joint */
     float yaw, arm_drop;
     bool mirrored, bare;
-    bool helpers;    /* IK targets and poles */
-    bool dressed;    /* a shield on the left hand and a cape on the chest, in the joints' own skin */
-    bool loose_feet; /* the feet hang from the root */
-    bool horse;      /* on all fours, with a tail */
+    bool helpers;       /* IK targets and poles */
+    bool dressed;       /* a shield on the left hand and a cape on the chest, in the joints' own skin */
+    bool big_head;      /* three times as wide */
+    bool cloaked;       /* a cape of three joints, a braid of two, and rigid ears */
+    bool trailing;      /* a sword and a rigid cape, which both nearly reach the floor in the idle */
+    bool loose_feet;    /* the feet, which are flat, hang from the root */
+    figure_beast beast; /* in place of the person */
+    bool horse;         /* on all fours, with a tail */
 } figure_def;
 
 typedef struct figure {

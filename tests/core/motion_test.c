@@ -25,6 +25,14 @@ static void check_small(const actor *a, const motion_info *info, float time, con
           (int)(a - actors), info->name, time, (int)joint, what, length / a->height);
 }
 
+static bool is_get_up(const motion_info *info) {
+    return info->kind == MOTION_GET_UP || info->kind == MOTION_QUICK_GET_UP;
+}
+
+static bool travels_in_place(const motion_info *info) {
+    return info->kind == MOTION_WALK || info->kind == MOTION_CRAWL;
+}
+
 static int32_t frames_of(const motion_info *info) {
     return (int32_t)(info->duration / STEP + 0.5f) + 1;
 }
@@ -47,7 +55,7 @@ static void stays_above_ground_and_smooth(actor *a, int32_t clip, const motion_i
             vec3 at = actor_joint(a, joint);
             float move = frame ? v3_distance(at, was[joint]) : 0;
             check_small(a, info, time, "sinks", joint, -at.y, 0.005f);
-            if (frame > 1 || info->kind != MOTION_WALK)
+            if (frame > 1 || !travels_in_place(info))
                 check_small(a, info, time, "pops", joint, move - moved[joint], 0.02f);
             was[joint] = at;
             moved[joint] = move;
@@ -76,12 +84,12 @@ static void bends_the_right_way(actor *a, int32_t clip, const motion_info *info)
 
 static void starts_and_ends_in_the_stance(actor *a, int32_t clip, const motion_info *info) {
     actor stance = *a;
-    actor_pose(&stance, info->kind == MOTION_WALK ? clip : 0, 0);
-    for (int32_t end = info->kind == MOTION_GET_UP; end < 2; end++) {
+    actor_pose(&stance, travels_in_place(info) ? clip : 0, 0);
+    for (int32_t end = is_get_up(info); end < 2; end++) {
         float time = (float)end * info->duration;
         actor_pose(a, clip, time);
         vec3 travel = v3_sub(role_at(a, FLINCH_ROLE_PELVIS), role_at(&stance, FLINCH_ROLE_PELVIS));
-        bool travels = end && (info->kind == MOTION_STAGGER || info->kind == MOTION_GET_UP);
+        bool travels = end && (info->kind == MOTION_STAGGER || is_get_up(info));
         travel = travels ? v3(travel.x, 0, travel.z) : v3(0, 0, 0);
         for (int32_t joint = 1; joint < joints_of(a); joint++)
             check_small(a, info, time, "is off", joint,
@@ -93,14 +101,14 @@ static void starts_and_ends_in_the_stance(actor *a, int32_t clip, const motion_i
 /* While the ball of a foot is on the floor it stays where it came down; in the walk the floor itself moves.
  */
 static void keeps_its_footing(actor *a, int32_t clip, const motion_info *info) {
-    for (int32_t side = 0; side < 2 && a->toes[side] != FLINCH_NONE; side++) {
+    for (int32_t side = 0; side < 2 && a->toes[side] != FLINCH_NONE && info->kind != MOTION_CRAWL; side++) {
         vec3 landed = {0};
         int32_t frames_down = 0, most_down = 0;
         for (int32_t frame = 0; frame < frames_of(info); frame++) {
             float time = (float)frame * STEP;
             actor_pose(a, clip, time);
             vec3 ball = v3_add(actor_joint(a, a->toes[side]), v3(0, 0, info->speed * a->leg * time));
-            bool lying = info->kind == MOTION_GET_UP && time < 0.5f * info->duration;
+            bool lying = is_get_up(info) && time < 0.5f * info->duration;
             frames_down = !lying && ball.y < 0.001f * a->height ? frames_down + 1 : 0;
             most_down = max_i(most_down, frames_down);
             landed = frames_down <= 1 ? ball : landed;

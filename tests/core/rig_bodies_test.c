@@ -1,3 +1,4 @@
+#include "base/capsule.h"
 #include "figures.h"
 
 #include "flinch/dent.h"
@@ -42,9 +43,10 @@ static void check_sound(const flinch_rig *rig) {
         assert_true(allows(&body->shape.limit, quat_identity()));
         check_above(body->shape.min_inertia, 0.999f * body->shape.mass * gyration * gyration);
         for (int32_t other = 0; other < rig->info.body_count; other++)
-            assert_int_equal(body->shape.ignores >> other & 1, rig->bodies[other].shape.ignores >> b & 1);
+            assert_int_equal(ignored_bodies(&body->shape) >> other & 1,
+                             ignored_bodies(&rig->bodies[other].shape) >> b & 1);
         if (b) {
-            assert_true(body->shape.ignores >> parent & 1);
+            assert_true(ignored_bodies(&body->shape) >> parent & 1);
             check_below(rig->bodies[parent].shape.mass / body->shape.mass, 8.01f);
         }
         mass += body->shape.mass;
@@ -244,6 +246,35 @@ TEST(any_skeleton_gets_a_sound_rig) {
     }
 }
 
+/* Capsules this thick are what a cartoon's mesh gives. */
+static float mass_with_radius(figure *made, float radius, float body_mass) {
+    flinch_body_def bodies[FLINCH_MAX_BODIES];
+    flinch_profile profile = flinch_default_profile();
+    const flinch_rig *rig = figure_rig(made, NULL);
+    for (; profile.body_count < rig->info.body_count; profile.body_count++) {
+        int32_t b = profile.body_count;
+        bodies[b] = rig->profile.bodies[b];
+        bodies[b].radius = radius;
+        bodies[b].has_mass = body_mass > 0;
+        bodies[b].mass = body_mass;
+    }
+    profile.bodies = bodies;
+    return figure_rig(made, &profile)->info.mass;
+}
+
+TEST(a_stout_or_spindly_mesh_weighs_what_its_height_does) {
+    figure made;
+    figure_make(&made, (figure_def){0});
+    /* The capsules' axes span about 1.65 m, and each end adds a radius. */
+    check_near(mass_with_radius(&made, 0.3f, 0) / (90 * powf(2.25f / 1.8f, 3)), 1, 0.1);
+    check_near(mass_with_radius(&made, 0.01f, 0) / (60 * powf(1.67f / 1.8f, 3)), 1, 0.1);
+    check_near(mass_with_radius(&made, 0.3f, 50), 16 * 50, 0);
+    figure_free(&made);
+    figure_make(&made, (figure_def){.horse = true});
+    check_below(mass_with_radius(&made, 2, 0), 60 * powf(7, 3));
+    figure_free(&made);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_person_gets_the_same_bodies_whatever_the_axes_scale_and_facing),
@@ -255,6 +286,7 @@ int main(void) {
         cmocka_unit_test(a_quadruped_gets_cones_on_every_leg_and_a_region_for_each_chain),
         cmocka_unit_test(regions_cover_the_skin_once_with_dents_that_show_and_spare_the_far_side),
         cmocka_unit_test(any_skeleton_gets_a_sound_rig),
+        cmocka_unit_test(a_stout_or_spindly_mesh_weighs_what_its_height_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

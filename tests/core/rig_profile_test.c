@@ -3,6 +3,8 @@
 #include "flinch/dent.h"
 #include "flinch/montage.h"
 
+#include <stdio.h>
+
 /* Compares a run of fields that has no padding in it, bit for bit. */
 #define check_same_bits(a, b, first, last)                                                                   \
     assert_memory_equal(&(a)->first, &(b)->first,                                                            \
@@ -163,11 +165,13 @@ TEST(a_bad_body_is_refused_by_name) {
     check_refused(&profile, FLINCH_DEGENERATE_BODY, "body \"chest\": mass");
 
     figure person;
-    figure_make(&person, (figure_def){.helpers = true});
+    figure_make(&person, (figure_def){.beast = BEAST_CENTIPEDE});
     profile.body_count = FLINCH_MAX_BODIES + 1;
     for (int32_t j = 0; j < profile.body_count; j++)
         bodies[j] = flinch_default_body_def(flinch_skeleton_data(person.skeleton)->names[j]);
-    check_refused(&profile, FLINCH_OVER_LIMIT, "32");
+    flinch_error error;
+    check_status(figure_try_rig(&person, &profile, &error), FLINCH_OVER_LIMIT);
+    check_mentions(error.message, "64");
     figure_free(&person);
 }
 
@@ -233,6 +237,95 @@ TEST(each_allocation_may_fail) {
     figure_free(&person);
 }
 
+static flinch_region_def region_on(const char *name, const char *const *joint) {
+    flinch_region_def region = flinch_default_region_def(name);
+    region.joints = joint;
+    region.joint_count = 1;
+    region.dent.impact = 2;
+    return region;
+}
+
+/* The depth of a default dent in the joint's region. */
+static float dent_depth(const flinch_rig *rig, int32_t joint) {
+    int32_t region = flinch_region_set_joint_region(rig->regions, joint);
+    if (region == FLINCH_NONE)
+        return 0;
+    const flinch_region_def *def = &rig->profile.regions[region];
+    return max_f(flinch_region_set_info(rig->regions, region)->radius, def->focal_radius) *
+           def->dent.effect_radius * def->dent.max_dent_depth * def->dent.impact;
+}
+
+TEST(a_tuned_region_leaves_the_others_as_they_were) {
+    figure person;
+    figure_make(&person, (figure_def){0});
+    const flinch_rig *rig = figure_rig(&person, NULL);
+    float before[FIGURE_MAX_JOINTS] = {0};
+    for (int32_t j = 0; j < rig->joint_count; j++)
+        before[j] = dent_depth(rig, j);
+    check_above(before[person.roles[FLINCH_ROLE_UPPER_LEG_L]], 0.01);
+    const char *const names[] = {"belly", "torso"}, *const joint = "pelvis";
+    for (int32_t i = 0; i < COUNT_OF(names); i++) {
+        flinch_region_def region = region_on(names[i], &joint);
+        flinch_profile profile = flinch_default_profile();
+        profile.regions = &region;
+        profile.region_count = 1;
+        check_round_trip(&person, &profile);
+        rig = person.rig;
+        assert_int_equal(rig->profile.region_count, 7);
+        assert_int_equal(flinch_rig_find_region(rig, names[i]), 0);
+        assert_int_equal(flinch_region_set_joint_region(rig->regions, person.roles[FLINCH_ROLE_PELVIS]), 0);
+        assert_int_equal(flinch_region_set_joint_region(rig->regions, person.roles[FLINCH_ROLE_CHEST]),
+                         flinch_rig_find_region(rig, i ? "torso_rest" : "torso"));
+        for (int32_t j = 0; j < rig->joint_count; j++)
+            if (j != person.roles[FLINCH_ROLE_PELVIS])
+                check_near(dent_depth(rig, j), before[j], 0);
+    }
+    figure_free(&person);
+}
+
+TEST(every_joint_keeps_a_region_near_the_limit) {
+    figure person;
+    figure_make(&person, (figure_def){0});
+    char names[30][4];
+    flinch_region_def regions[30];
+    const char *const joint = "head";
+    for (int i = 0; i < 30; i++) {
+        (void)snprintf(names[i], sizeof names[i], "%d", i);
+        regions[i] = region_on(names[i], &joint);
+    }
+    flinch_profile profile = flinch_default_profile();
+    profile.regions = regions;
+    profile.region_count = 30;
+    check_round_trip(&person, &profile);
+    assert_int_equal(person.rig->profile.region_count, FLINCH_MAX_REGIONS);
+    for (int32_t role = 0; role < FLINCH_ROLE_COUNT; role++)
+        check_above(dent_depth(person.rig, person.roles[role]), 0.005);
+    figure_free(&person);
+}
+
+TEST(a_limit_with_no_frames_keeps_the_derived_axes) {
+    figure person;
+    figure_make(&person, (figure_def){0});
+    const flinch_rig *rig = figure_rig(&person, NULL);
+    int32_t knee = rig->role_bodies[FLINCH_ROLE_LOWER_LEG_L];
+    flinch_limit wanted = rig->bodies[knee].shape.limit;
+    wanted.min = 0;
+    wanted.max = 1.5f;
+    flinch_body_def body = flinch_default_body_def("lower_leg_l");
+    body.has_limit = true;
+    body.limit.kind = FLINCH_LIMIT_HINGE;
+    body.limit.max = wanted.max;
+    flinch_profile profile = flinch_default_profile();
+    profile.bodies = &body;
+    profile.body_count = 1;
+    rig = figure_rig(&person, &profile);
+    check_same_bits(&rig->bodies[knee].shape.limit, &wanted, kind, max);
+    body.limit.parent_frame.w = -1;
+    rig = figure_rig(&person, &profile);
+    check_same_bits(&rig->bodies[knee].shape.limit, &body.limit, kind, max);
+    figure_free(&person);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rigs_own_profile_gives_the_same_rig),
@@ -244,6 +337,9 @@ int main(void) {
         cmocka_unit_test(a_model_too_large_for_floats_is_refused),
         cmocka_unit_test(misnamed_roles_regions_and_reactions_get_the_nearest_name),
         cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(a_tuned_region_leaves_the_others_as_they_were),
+        cmocka_unit_test(every_joint_keeps_a_region_near_the_limit),
+        cmocka_unit_test(a_limit_with_no_frames_keeps_the_derived_axes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,8 +8,14 @@ static const flinch_montage_def *chosen(const flinch_rig *rig, flinch_reaction_k
     for (const rig_reaction *r = rig->reactions; r < rig->reactions + rig->reaction_count; r++)
         if (r->kind == kind && (!r->side || r->side == side) && (!r->height || r->height == height))
             return flinch_montage_data(rig->montages, r->montage);
-    check(false, "no reaction of kind %d for side %d and height %d", kind, side, height);
     return NULL;
+}
+
+static const flinch_montage_def *named(const flinch_rig *rig, const char *name) {
+    const flinch_montage_def *montage =
+        flinch_montage_data(rig->montages, flinch_rig_find_montage(rig, name));
+    check(montage, "no montage %s", name);
+    return montage;
 }
 
 /* The one get-up that serves the facing. */
@@ -44,20 +50,18 @@ static void add_shove(figure *made, const char *name, vec3 travel) {
     figure_add_clip(made, name, keys, COUNT_OF(keys));
 }
 
-TEST(a_person_with_no_clips_has_a_reaction_for_every_case) {
+TEST(a_person_with_no_clips_has_get_ups_and_computes_the_rest) {
     figure person;
     figure_make(&person, (figure_def){.axes_seed = 1, .yaw = 2});
     const flinch_rig *rig = figure_rig(&person, NULL);
     check_mentions(flinch_clip_name(rig->info.clips[rig->info.idle_clip]), "idle");
-    for (flinch_side side = FLINCH_SIDE_FRONT; side <= FLINCH_SIDE_RIGHT; side++)
-        for (flinch_height height = FLINCH_HEIGHT_HIGH; height <= FLINCH_HEIGHT_LOW; height++) {
-            const flinch_montage_def *flinch = chosen(rig, FLINCH_REACTION_FLINCH, side, height);
-            const flinch_montage_def *stagger = chosen(rig, FLINCH_REACTION_STAGGER, side, height);
-            assert_string_equal(flinch->slot, "flinch");
-            assert_string_equal(stagger->slot, "default");
-            assert_true(stagger->root_motion && !flinch->root_motion);
-            assert_true(flinch->blend_in == 0.04 && stagger->blend_out == 0.35);
-        }
+    assert_int_equal(rig->reaction_count, 2);
+    const flinch_montage_def *flinch = named(rig, "flinch_left_low"),
+                             *stagger = named(rig, "flinch_stagger_back");
+    assert_string_equal(flinch->slot, "flinch");
+    assert_string_equal(stagger->slot, "default");
+    assert_true(stagger->root_motion && !flinch->root_motion);
+    assert_true(flinch->blend_in == 0.04 && stagger->blend_out == 0.35);
     assert_true(rig->profile.slots[0].additive);
     assert_string_equal(rig->profile.slots[0].group, "flinch");
     for (flinch_facing facing = FLINCH_FACING_UP; facing <= FLINCH_FACING_DOWN; facing++) {
@@ -118,7 +122,7 @@ TEST(a_get_up_that_ends_facing_away_is_turned) {
     }
 }
 
-TEST(a_models_hit_clips_win_their_own_cases) {
+TEST(a_models_hit_clips_are_montages_that_a_profile_can_choose) {
     figure person;
     figure_make(&person, (figure_def){0});
     add_shove(&person, "Block_Hit", v3(0, 0, 0));
@@ -129,17 +133,52 @@ TEST(a_models_hit_clips_win_their_own_cases) {
     add_shove(&person, "Sword Idle", v3(0, 0, 0));
     add_shove(&person, "IDLE", v3(0, 0, 0));
     const flinch_rig *rig = figure_rig(&person, NULL);
-    const flinch_reaction_kind flinch = FLINCH_REACTION_FLINCH;
-    assert_string_equal(chosen(rig, flinch, FLINCH_SIDE_FRONT, FLINCH_HEIGHT_HIGH)->segments[0].clip,
-                        "HitHead");
-    assert_string_equal(chosen(rig, flinch, FLINCH_SIDE_LEFT, FLINCH_HEIGHT_MIDDLE)->segments[0].clip,
-                        "hurt_left");
-    check_mentions(chosen(rig, flinch, FLINCH_SIDE_FRONT, FLINCH_HEIGHT_MIDDLE)->segments[0].clip, "flinch_");
-    assert_string_equal(
-        chosen(rig, FLINCH_REACTION_STAGGER, FLINCH_SIDE_BACK, FLINCH_HEIGHT_LOW)->segments[0].clip,
-        "Hit_Heavy");
+    assert_int_equal(rig->reaction_count, 2);
+    assert_string_equal(named(rig, "flinch_hurt_left")->slot, "flinch");
+    assert_true(named(rig, "flinch_Hit_Heavy")->root_motion);
+    assert_int_equal(flinch_rig_find_montage(rig, "flinch_Block_Hit"), FLINCH_NONE);
+    assert_int_equal(flinch_rig_find_montage(rig, "flinch_WhiteFlag"), FLINCH_NONE);
     assert_int_equal(rig->info.idle_clip, flinch_rig_find_clip(rig, "IDLE"));
     figure_free(&person);
+}
+
+/* Profiles of version 1 were written out with every derived reaction. */
+TEST(only_the_reactions_that_somebody_chose_are_kept) {
+    const flinch_reaction_def reactions[] = {
+        {.side = FLINCH_SIDE_FRONT, .height = FLINCH_HEIGHT_HIGH, .montage = "flinch_HitHead"},
+        {.side = FLINCH_SIDE_BACK, .height = FLINCH_HEIGHT_LOW, .montage = "flinch_back_low"},
+        {.kind = FLINCH_REACTION_STAGGER, .side = FLINCH_SIDE_LEFT, .montage = "flinch_stagger_left"}};
+    flinch_segment_def segment = flinch_default_segment_def("HitHead");
+    flinch_montage_def replaced = flinch_default_montage_def("flinch_stagger_left");
+    replaced.segments = &segment;
+    replaced.segment_count = 1;
+    for (int written_out = 0; written_out < 2; written_out++) {
+        figure person;
+        figure_make(&person, (figure_def){0});
+        add_shove(&person, "HitHead", v3(0, 0, 0));
+        flinch_profile profile = flinch_default_profile();
+        profile.reactions = reactions;
+        profile.reaction_count = written_out ? 3 : 1;
+        profile.montages = &replaced;
+        profile.montage_count = 1;
+        const flinch_rig *rig = figure_rig(&person, &profile);
+        assert_int_equal(!chosen(rig, FLINCH_REACTION_FLINCH, FLINCH_SIDE_FRONT, FLINCH_HEIGHT_HIGH),
+                         written_out);
+        assert_null(chosen(rig, FLINCH_REACTION_FLINCH, FLINCH_SIDE_BACK, FLINCH_HEIGHT_LOW));
+        assert_non_null(chosen(rig, FLINCH_REACTION_STAGGER, FLINCH_SIDE_LEFT, FLINCH_HEIGHT_LOW));
+        figure_free(&person);
+    }
+}
+
+TEST(a_rig_that_cannot_step_keeps_its_own_hit_clips) {
+    figure horse;
+    figure_make(&horse, (figure_def){.horse = true});
+    add_shove(&horse, "hurt_left", v3(0, 0, 0));
+    const flinch_rig *rig = figure_rig(&horse, NULL);
+    assert_ptr_equal(chosen(rig, FLINCH_REACTION_FLINCH, FLINCH_SIDE_LEFT, FLINCH_HEIGHT_LOW),
+                     named(rig, "flinch_hurt_left"));
+    assert_null(chosen(rig, FLINCH_REACTION_FLINCH, FLINCH_SIDE_RIGHT, FLINCH_HEIGHT_LOW));
+    figure_free(&horse);
 }
 
 TEST(a_profiles_montage_needs_no_slots_and_its_reaction_comes_first) {
@@ -162,18 +201,19 @@ TEST(a_profiles_montage_needs_no_slots_and_its_reaction_comes_first) {
     assert_int_equal(flinch_rig_find_montage(rig, "shrug"), 0);
     assert_string_equal(chosen(rig, FLINCH_REACTION_STAGGER, FLINCH_SIDE_LEFT, FLINCH_HEIGHT_LOW)->name,
                         "shrug");
-    check_mentions(chosen(rig, FLINCH_REACTION_STAGGER, FLINCH_SIDE_RIGHT, FLINCH_HEIGHT_LOW)->name,
-                   "flinch_");
+    assert_null(chosen(rig, FLINCH_REACTION_STAGGER, FLINCH_SIDE_RIGHT, FLINCH_HEIGHT_LOW));
     figure_free(&person);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_person_with_no_clips_has_a_reaction_for_every_case),
+        cmocka_unit_test(a_person_with_no_clips_has_get_ups_and_computes_the_rest),
         cmocka_unit_test(a_models_get_up_is_known_by_its_poses_and_the_other_facing_gets_ours),
         cmocka_unit_test(a_get_up_from_the_side_serves_both_facings_for_an_animal_too),
         cmocka_unit_test(a_get_up_that_ends_facing_away_is_turned),
-        cmocka_unit_test(a_models_hit_clips_win_their_own_cases),
+        cmocka_unit_test(a_models_hit_clips_are_montages_that_a_profile_can_choose),
+        cmocka_unit_test(only_the_reactions_that_somebody_chose_are_kept),
+        cmocka_unit_test(a_rig_that_cannot_step_keeps_its_own_hit_clips),
         cmocka_unit_test(a_profiles_montage_needs_no_slots_and_its_reaction_comes_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,12 +33,12 @@ TEST(the_most_important_keep_their_bodies_in_whatever_order_they_are_hit) {
             order[at] = i;
         }
         for (int32_t i = 0; i < PEOPLE; i++) {
-            flinch_hit_result result = hit(on, ids[order[i]], 0.4f);
-            check(result.instance && result.dented, "the budget cost a hit its montage or its dent");
+            flinch_hit_result result = hit(on, ids[order[i]], 3);
+            check(!result.no_bodies && result.dented, "the budget cost a hit its fall or its dent");
             stage_step(on, FRAME);
         }
         for (int32_t i = 0; i < PEOPLE; i++)
-            assert_int_equal(info_of(on, ids[i]).has_bodies, i >= PEOPLE - BUDGET);
+            assert_int_equal(!info_of(on, ids[i]).simple_bodies, i >= PEOPLE - BUDGET);
         stage_close(on);
     }
 }
@@ -47,7 +47,6 @@ TEST(a_knock_down_is_past_the_budget_and_is_never_cut_short) {
     flinch_character_id ids[PEOPLE];
     stage *on = open_crowd(1, ids);
     check(!hit(on, ids[0], 3).no_bodies && !hit(on, ids[1], 3).no_bodies, "a knock-down had no bodies");
-    check(hit(on, ids[PEOPLE - 1], 0.4f).no_bodies, "a flinch went over the budget");
     stage_run(on, 0.2);
     check(info_of(on, ids[0]).has_bodies && info_of(on, ids[1]).has_bodies, "a fall lost its bodies");
     stage_close(on);
@@ -59,17 +58,8 @@ TEST(sleepers_leave_the_budget_to_others) {
     check_ok(flinch_kill(on->world, ids[PEOPLE - 1], NULL));
     stage_run(on, 7);
     check(info_of(on, ids[PEOPLE - 1]).asleep, "the body is not asleep");
-    check(!hit(on, ids[0], 0.4f).no_bodies, "a sleeper took up the budget");
-    stage_close(on);
-}
-
-TEST(a_budget_of_zero_keeps_flinches_out_of_the_physics_world) {
-    flinch_character_id ids[PEOPLE];
-    stage *on = open_crowd(0, ids);
-    flinch_hit_result result = hit(on, ids[PEOPLE - 1], 0.4f);
-    check(result.no_bodies && result.instance && result.dented,
-          "the flinch was not a montage and a dent alone");
-    check(!info_of(on, on->actor).has_bodies, "it has bodies");
+    hit(on, ids[0], 3);
+    check(!info_of(on, ids[0]).simple_bodies, "a sleeper took up the budget");
     stage_close(on);
 }
 
@@ -91,7 +81,6 @@ int main(void) {
         cmocka_unit_test(the_most_important_keep_their_bodies_in_whatever_order_they_are_hit),
         cmocka_unit_test(a_knock_down_is_past_the_budget_and_is_never_cut_short),
         cmocka_unit_test(sleepers_leave_the_budget_to_others),
-        cmocka_unit_test(a_budget_of_zero_keeps_flinches_out_of_the_physics_world),
         cmocka_unit_test(a_character_of_65_joints_takes_under_12_kilobytes),
     };
     return RUN_ON_EACH_ENGINE(tests, NULL);

@@ -162,7 +162,14 @@ TEST(a_slow_crowd_is_posed_evenly_over_the_frames) {
 /* It moves no faster than one that keeps its bodies or one that never had any. Returns the gap between those
  * two at the change, in its own fastest steps. */
 static float check_losing_bodies(float speed, int32_t when) {
-    stage *with = open_walking(), *without = open_walking(), *losing = open_walking();
+    flinch_body_def arm = flinch_default_body_def("upper_arm_l");
+    arm.pin = FLINCH_PIN_SIMULATED;
+    flinch_profile profile = flinch_default_profile();
+    profile.bodies = &arm;
+    profile.body_count = 1;
+    stage_def def = default_stage();
+    def.profile = &profile;
+    stage *with = stage_open(&def), *without = stage_open(&def), *losing = stage_open(&def);
     set_detail(without, 0, true, false);
     stage *all[] = {with, without, losing};
     float fastest[3] = {0}, gap = 0;
@@ -184,7 +191,7 @@ static float check_losing_bodies(float speed, int32_t when) {
     return gap / fastest[2];
 }
 
-TEST(taking_the_bodies_from_a_reaction_does_not_pop) {
+TEST(taking_the_bodies_from_a_pinned_limb_does_not_pop) {
     float widest = 0;
     for (int32_t when = 1; when < 30; when += 4)
         widest = max_f(widest, max_f(check_losing_bodies(0.5f, when), check_losing_bodies(1.5f, when)));
@@ -237,7 +244,7 @@ int main(void) {
         cmocka_unit_test(events_and_root_motion_are_the_same_at_every_level),
         cmocka_unit_test(a_change_of_rate_shows_only_true_poses_and_never_holds_one_longer),
         cmocka_unit_test(a_slow_crowd_is_posed_evenly_over_the_frames),
-        cmocka_unit_test(taking_the_bodies_from_a_reaction_does_not_pop),
+        cmocka_unit_test(taking_the_bodies_from_a_pinned_limb_does_not_pop),
         cmocka_unit_test(a_fall_runs_its_course_at_any_level),
         cmocka_unit_test(a_live_dent_finishes_when_dents_are_turned_off_and_no_other_starts),
     };

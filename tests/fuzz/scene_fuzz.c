@@ -1,4 +1,5 @@
 /* The scene reader. What it accepts must write back, read again unchanged, and play. */
+#include "base/error.h"
 #include "base/memory.h"
 #include "io/sample.h"
 #include "mannequin/mannequin.h"
@@ -10,12 +11,12 @@
 #define MOST_PLAYED 16 /* characters and obstacles */
 #define SECONDS_PLAYED 3.0
 
-/* These two take the place of the command's. Models have a fuzz target of their own, and one that is loaded
+/* These three take the place of the command's. Models have a fuzz target of their own, and one that is loaded
  * once, with two joints unless the figure is asked for, leaves the time to scenes. */
 flinch_status model_file_load(const char *path, const char *const *clip_paths, int32_t clip_path_count,
-                              model_file *loaded, flinch_error *error) {
+                              const flinch_profile *profile, model_file *loaded, flinch_error *error) {
     static flinch_model *limb, *figure;
-    (void)clip_paths, (void)clip_path_count;
+    (void)clip_paths, (void)clip_path_count, (void)profile;
     if (!limb) {
         sample file = sample_limb();
         limb = sample_load(&file);
@@ -23,6 +24,11 @@ flinch_status model_file_load(const char *path, const char *const *clip_paths, i
     }
     *loaded = (model_file){.model = path && strcmp(path, "figure.glb") == 0 ? figure : limb};
     return FLINCH_OK;
+}
+
+flinch_status level_file_load(const char *path, flinch_shape_def **level, flinch_error *error) {
+    *level = NULL;
+    return FAIL(error, FLINCH_UNSUPPORTED, "%s: no level is read here", path);
 }
 
 void model_file_free(model_file loaded) {

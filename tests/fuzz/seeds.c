@@ -1,7 +1,8 @@
 /* Writes each fuzz target's first inputs into the folder of its name, under the working directory. */
 #include "flinch/profile_file.h"
 #include "flinch/rig.h"
-#include "io/sample.h"
+#include "io/capture.h"
+#include "io/person.h"
 #include "mannequin/mannequin.h"
 
 static void write_seed(const char *target, const char *name, const void *bytes, size_t size) {
@@ -19,7 +20,18 @@ static void write_gltf_seeds(void) {
         write_seed("gltf", sample_variants[i].name, seed, length + file.size);
         json_decref(file.root);
     }
-    sample file = sample_limb();
+    person who = person_plain();
+    who.joints[person_find(&who, "upper_arm.L")].parent = FLINCH_NONE;
+    person_add(&who, "shin.LD", person_add(&who, "thigh.LD", 0, person_find(&who, "thigh.L")),
+               person_find(&who, "shin.L"));
+    sample file = person_sample(&who);
+    sample_set(&file, "nodes/3/rotation", "[0.6,0,0,0.8]");
+    sample_set(&file, "nodes/20/rotation", "[0.7071,0,0,0.7071]");
+    sample_key(&file, "bow", 1, "rotation", (float[]){0, 0, 0, 1}, (float[]){0.6f, 0, 0, 0.8f});
+    flinch_file untidy = sample_glb(&file);
+    write_seed("gltf", "untidy_person", untidy.bytes, untidy.size);
+    free((void *)untidy.bytes);
+    file = sample_limb();
     flinch_file glb = sample_glb(&file);
     write_seed("gltf", "whole", glb.bytes, glb.size);
     free((void *)glb.bytes);
@@ -62,6 +74,12 @@ static void write_scene_seeds(void) {
     json_t *actions = json_object_get(whole, "actions");
     json_array_remove(json_object_get(whole, "characters"), 1);
     json_array_remove(actions, json_array_size(actions) - 1);
+    json_t *added = json_load_file(FLINCH_SOURCE_DIR "/tests/app/scene_additions.json", 0, NULL);
+    json_array_extend(actions, json_object_get(added, "actions"));
+    for (size_t i = 0; i < 3; i++) /* those that name no file */
+        json_array_append(json_object_get(whole, "obstacles"),
+                          json_array_get(json_object_get(added, "obstacles"), i));
+    json_decref(added);
     json_t *limb =
         json_pack("[{ss si s{s{ss} s{s{s[s]}} s{s{s[{ss}] s[{ss}{ss sf}]}}}}]", "name", "a", "scale", 1,
                   "profile", "roles", "chest", "lower", "regions", "belly", "joints", "upper", "montages",
@@ -90,6 +108,7 @@ int main(void) {
     flinch_rig_def def = flinch_default_rig_def(model);
     check_ok(flinch_rig_create(&def, &rig, NULL));
     write_gltf_seeds();
+    write_seed("bvh", "wave", sample_capture, sizeof sample_capture - 1);
     write_scene_seeds();
     write_profile_seeds(rig);
     check_ok(flinch_rig_destroy(rig));

@@ -1,9 +1,9 @@
 /* The snapshot reader, behind a checksum that is made right. What it refuses must change nothing; what it
  * accepts must run, stay finite, and save again. */
-#include "character/snapshot.h"
 #include "flinch/flinch.h"
 #include "flinch/ode.h"
 #include "mannequin/mannequin.h"
+#include "snapshot/snapshot.h"
 
 #define LONGEST_INPUT 16384
 

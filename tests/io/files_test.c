@@ -34,7 +34,13 @@ TEST(each_fault_in_a_document_is_named) {
     } faults[] = {
         {"asset", "null", FLINCH_BAD_FILE, "not glTF"},
         {"asset/version", "'1.0'", FLINCH_UNSUPPORTED, "1.0"},
-        {"extensionsRequired", "['KHR_draco_mesh_compression']", FLINCH_UNSUPPORTED, "gltf-transform"},
+        {"asset", "{'version':'2.1','minVersion':'2.1'}", FLINCH_UNSUPPORTED, "minVersion asks for glTF 2.1"},
+        {"asset/minVersion", "2.1", FLINCH_UNSUPPORTED, "minVersion"},
+        {PRIMITIVE "/mode", "7", FLINCH_BAD_FILE, "mode 7"},
+        {ATTRIBUTE "JOINTS_0", "null", FLINCH_BAD_FILE, "JOINTS_0"},
+        {ATTRIBUTE "WEIGHTS_1", "2", FLINCH_BAD_FILE, "JOINTS_1"},
+        {ATTRIBUTE "JOINTS_2", "1", FLINCH_BAD_FILE, "JOINTS_1"},
+        {"buffers/0/uri", "'limb.bin%00.txt'", FLINCH_BAD_FILE, "zero byte"},
         {"extensionsRequired", "['EXT_mesh_gpu_instancing']", FLINCH_UNSUPPORTED, "EXT_mesh_gpu_instancing"},
         {"nodes/2/children", "[0]", FLINCH_BAD_FILE, "cycle"},
         {"nodes/3/children", "[2]", FLINCH_BAD_FILE, "two parents"},
@@ -84,7 +90,7 @@ TEST(each_fault_in_a_document_is_named) {
     check_sample_refused(&file, FLINCH_BAD_FILE, "NaN");
 }
 
-TEST(draco_is_refused_unless_it_has_a_plain_copy) {
+TEST(a_plain_copy_is_read_in_place_of_draco) {
     for (int plain_copy = 0; plain_copy < 2; plain_copy++) {
         sample file = sample_limb();
         sample_set(&file, PRIMITIVE "/extensions", "{'KHR_draco_mesh_compression':{'bufferView':0}}");
@@ -94,7 +100,11 @@ TEST(draco_is_refused_unless_it_has_a_plain_copy) {
             flinch_model_destroy(model);
         } else {
             sample_set(&file, "accessors/0/bufferView", "null");
+#ifdef FLINCH_HAS_DRACO
+            check_sample_refused(&file, FLINCH_BAD_FILE, "Draco");
+#else
             check_sample_refused(&file, FLINCH_UNSUPPORTED, "Draco");
+#endif
         }
     }
 }
@@ -169,14 +179,19 @@ TEST(a_mistyped_file_is_called_what_it_is) {
         {"BLENDER-v300", ".blend"},
         {"v 0 0 0\n", "not glTF"},
         {"{\"asset\": {", "cut short"},
-        {"{\n\n\"asset\" 1}", "line 3"},
-        {"Kaydara FBX Binary  ", "FBX"}};
+        {"{\n\n\"asset\" 1}", "line 3"}};
     flinch_load_def def = flinch_default_load_def("model.glb");
     check_refused(&def, FLINCH_CANNOT_READ, "No such file");
     for (int32_t i = 0; i < COUNT_OF(files); i++) {
         write_file("model.glb", files[i][0], strlen(files[i][0]));
         check_refused(&def, FLINCH_BAD_FILE, files[i][1]);
     }
+    write_file("model.glb", "Kaydara FBX Binary  ", 20);
+#ifdef FLINCH_HAS_FBX
+    check_refused(&def, FLINCH_BAD_FILE, "FBX");
+#else
+    check_refused(&def, FLINCH_UNSUPPORTED, "built without Assimp");
+#endif
     char deep[8000] = "{\"a\":";
     memset(deep + 5, '[', sizeof deep - 5);
     write_file("model.glb", deep, sizeof deep);
@@ -226,6 +241,13 @@ TEST(json_is_read_in_all_its_spellings) {
                  more, &model));
     check_at(joint_at(model, FLINCH_NONE, 0, "\"🦴\\,["), -15, 2.5f, 1);
     flinch_model_destroy(model);
+    for (int sorted = 0; sorted < 2; sorted++) { /* of repeated keys, the last counts */
+        char last[600];
+        (void)snprintf(last, sizeof last, "%s\"nodes\":[{\"name\":\"b\"}],", sorted ? more : "");
+        check_ok(try_text("[{\"name\":\"a\"}]", last, &model));
+        assert_int_equal(flinch_skeleton_find(model->skeleton, "b"), 0);
+        flinch_model_destroy(model);
+    }
     const char *broken[] = {"[{},]",
                             "[{} {}]",
                             "[{\"a\":}]",
@@ -252,9 +274,12 @@ TEST(a_data_uri_is_decoded) {
     write_gltf("inline.gltf", uri);
     flinch_load_def def = flinch_default_load_def("inline.gltf");
     check_loads(&def);
+    memcpy(digit, "%3D", 4);
+    write_gltf("inline.gltf", uri);
+    check_loads(&def);
 }
 
-TEST(uris_are_relative_to_the_file_and_can_be_confined) {
+TEST(uris_stay_in_the_files_folder_unless_a_wider_one_is_given) {
     sample file = sample_limb();
     assert_int_equal(mkdir("mod", 0700) | mkdir("mod/data", 0700) | mkdir("mod2", 0700), 0);
     write_file("mod/data/팔 1.bin", file.data, file.size);
@@ -264,27 +289,63 @@ TEST(uris_are_relative_to_the_file_and_can_be_confined) {
 
     char absolute[256];
     (void)snprintf(absolute, sizeof absolute, "%s/mod2/other.bin", (const char *)*state);
-    const char *uris[] = {"data/%ED%8C%94%201.bin", "data\\\\팔 1.bin", "../mod2/other.bin",
-                          "%2e%2e/mod2/other.bin",  "link.bin",         absolute};
+    assert_int_equal(symlink("../mod2", "mod/linked"), 0);
+    const char *uris[] = {"data/%ED%8C%94%201.bin",
+                          "data\\\\팔 1.bin",
+                          " ../mod/data/팔 1.\\tbin\\n",
+                          "../mod2/other.bin",
+                          "%2e%2e/mod2/other.bin",
+                          "..%2Fmod2%5Cother.bin",
+                          "data\\\\..\\\\..\\\\mod2\\\\other.bin",
+                          "link.bin",
+                          "linked/other.bin",
+                          absolute};
     flinch_load_def def = flinch_default_load_def("mod/limb.gltf");
     for (int32_t i = 0; i < COUNT_OF(uris); i++) {
         write_gltf(def.file.path, uris[i]);
-        def.folder = NULL;
-        check_loads(&def);
-        def.folder = "mod";
-        if (i < 2)
+        const char *wide[] = {".", "/"}, *narrow[] = {NULL, "mod"};
+        for (int k = 0; k < 2; k++) {
+            def.folder = wide[k];
             check_loads(&def);
-        else
-            check_refused(&def, FLINCH_BAD_FILE, "outside the folder");
+            def.folder = narrow[k];
+            if (i < 3)
+                check_loads(&def);
+            else
+                check_refused(&def, FLINCH_BAD_FILE, "flinch_load_def.folder");
+        }
     }
     write_gltf(def.file.path, "gone.bin");
     check_refused(&def, FLINCH_CANNOT_READ, "gone.bin");
 }
 
+TEST(pictures_and_files_of_clips_stay_in_their_folders_too) {
+    assert_int_equal(mkdir("inner", 0700), 0);
+    write_file("private.png", sample_picture, sizeof sample_picture);
+    sample file = sample_named("textured");
+    write_file("private.bin", file.data, file.size);
+    sample_set(&file, "images/0/uri", "'../private.png'");
+    flinch_load_def def = flinch_default_load_def(NULL);
+    def.file = sample_glb(&file);
+    def.file.path = "inner/limb.glb";
+    check_refused(&def, FLINCH_BAD_FILE, "private.png");
+
+    write_gltf("inner/clips.gltf", "../private.bin");
+    free((void *)def.file.bytes);
+    file = sample_limb();
+    def.file = sample_glb(&file);
+    def.file.path = "clips.gltf"; /* its own folder has the buffer */
+    def.clip_files = &(flinch_file){.path = "inner/clips.gltf"};
+    def.clip_file_count = 1;
+    check_refused(&def, FLINCH_BAD_FILE, "outside the folder \"inner\"");
+    def.folder = ".";
+    check_loads(&def);
+    free((void *)def.file.bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_in_a_document_is_named),
-        cmocka_unit_test(draco_is_refused_unless_it_has_a_plain_copy),
+        cmocka_unit_test(a_plain_copy_is_read_in_place_of_draco),
         cmocka_unit_test(shared_data_cannot_multiply_without_limit),
         cmocka_unit_test(too_many_joints_or_nodes_are_refused),
         cmocka_unit_test(too_many_clips_are_refused),
@@ -293,7 +354,8 @@ int main(void) {
         cmocka_unit_test(a_mistyped_file_is_called_what_it_is),
         cmocka_unit_test(json_is_read_in_all_its_spellings),
         cmocka_unit_test(a_data_uri_is_decoded),
-        cmocka_unit_test(uris_are_relative_to_the_file_and_can_be_confined),
+        cmocka_unit_test(uris_stay_in_the_files_folder_unless_a_wider_one_is_given),
+        cmocka_unit_test(pictures_and_files_of_clips_stay_in_their_folders_too),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

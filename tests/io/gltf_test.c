@@ -138,6 +138,19 @@ TEST(vrm_bones_are_roles) {
     }
 }
 
+/* In VRM 0 all below a bone swings too, and in VRM 1 the last joint is only a tip. */
+TEST(vrm_spring_bones_are_springs) {
+    for (int version = 0; version < 2; version++) {
+        flinch_model *model = load_variant(version ? "vrm_1" : "vrm_0");
+        assert_int_equal(model->spring_count, version ? 1 : 2);
+        const flinch_spring_def *spring = model->springs;
+        assert_int_equal(spring->joint, flinch_skeleton_find(model->skeleton, "upper"));
+        assert_true(spring->stiffness == 2 && spring->drag == 0.25f && spring->radius == 0.02f);
+        check_at(spring->gravity, 0, 0, -0.5f);
+        flinch_model_destroy(model);
+    }
+}
+
 TEST(a_repeated_name_is_numbered_without_taking_anothers) {
     sample file = sample_limb();
     sample_set(&file, "nodes/0/name", "'뼈_2'");
@@ -247,6 +260,58 @@ TEST(each_allocation_may_fail) {
     }
 }
 
+TEST(alpha_counts_only_where_the_material_is_not_opaque) {
+    for (int opaque = 0; opaque < 2; opaque++) {
+        sample file = sample_named("textured");
+        if (opaque)
+            sample_set(&file, "materials/0/alphaMode", "null");
+        flinch_model *model = sample_load(&file);
+        check_near(model->parts[0].color[3], opaque ? 1 : 0.5, 0);
+        flinch_model_destroy(model);
+    }
+}
+
+TEST(tangents_count_only_with_normals) {
+    for (int bare = 0; bare < 2; bare++) {
+        sample file = sample_named("textured");
+        if (bare)
+            sample_set(&file, ATTRIBUTE "NORMAL", "null");
+        flinch_model *model = sample_load(&file);
+        assert_int_equal(flinch_mesh_data(model->mesh)->tangents == NULL, bare);
+        flinch_model_destroy(model);
+    }
+}
+
+TEST(morphs_are_found_on_any_primitive) {
+    sample file = sample_named("morphs");
+    json_t *mesh = json_array_get(json_object_get(file.root, "meshes"), 0);
+    json_t *primitives = json_object_get(mesh, "primitives"),
+           *plain = json_copy(json_array_get(primitives, 0));
+    json_object_del(plain, "targets");
+    json_array_insert_new(primitives, 0, plain);
+    flinch_model *model = sample_load(&file);
+    assert_int_equal(model->morph_count, 2);
+    check_at(vertex_at(model, 1, 1, 2), -1, 2, 0);
+    check_at(vertex_at(model, 1, 1, 4 + 2), -2, 2, 0);
+    flinch_model_destroy(model);
+}
+
+TEST(an_empty_scene_shows_nothing) {
+    sample file = sample_limb();
+    sample_set(&file, "scenes", "[{}]");
+    flinch_model *model = sample_load(&file);
+    assert_null(model->mesh);
+    flinch_model_destroy(model);
+}
+
+TEST(a_later_minor_version_loads_unless_it_is_needed) {
+    sample file = sample_limb();
+    sample_set(&file, "asset", "{'version':'2.7','minVersion':'2.0'}");
+    flinch_model *model = sample_load(&file);
+    check_limb(model, 0);
+    flinch_model_destroy(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_saving_gives_the_same_poses_and_faces),
@@ -259,12 +324,18 @@ int main(void) {
         cmocka_unit_test(a_clip_drives_morphs_from_their_defaults),
         cmocka_unit_test(morph_weights_follow_step_and_cubic_keys),
         cmocka_unit_test(vrm_bones_are_roles),
+        cmocka_unit_test(vrm_spring_bones_are_springs),
         cmocka_unit_test(a_repeated_name_is_numbered_without_taking_anothers),
         cmocka_unit_test(a_file_of_clips_loads_alone),
         cmocka_unit_test(clips_from_another_export_play_whatever_its_armature_and_namespace),
         cmocka_unit_test(an_offset_moves_the_model_its_clips_and_those_of_other_files),
         cmocka_unit_test(clips_for_another_rig_are_refused_with_the_nearest_name),
         cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(alpha_counts_only_where_the_material_is_not_opaque),
+        cmocka_unit_test(tangents_count_only_with_normals),
+        cmocka_unit_test(morphs_are_found_on_any_primitive),
+        cmocka_unit_test(an_empty_scene_shows_nothing),
+        cmocka_unit_test(a_later_minor_version_loads_unless_it_is_needed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,7 +21,7 @@ enum {
 typedef struct sample {
     json_t *root;
     size_t size;
-    uint8_t data[4096];
+    uint8_t data[12288];
 } sample;
 
 /* Two joints under an armature: "upper" at y = 1 and "lower" at y = 2, with two vertices at y = 1 on the

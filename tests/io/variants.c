@@ -162,7 +162,7 @@ static void textured(sample *file) {
     sample_set(file, "textures", "[{'source':1},{'source':0}]");
     sample_set(
         file, "materials",
-        "[{'pbrMetallicRoughness':{'baseColorFactor':[1,0.5,0.25,1],'baseColorTexture':"
+        "[{'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[1,0.5,0.25,0.5],'baseColorTexture':"
         "{'index':0,'texCoord':1,'extensions':{'KHR_texture_transform':{'offset':[1,0],'scale':[2,3]}}}}},"
         "{'pbrMetallicRoughness':{'baseColorTexture':{'index':1}}}]");
     sample_set(file, ATTRIBUTE "TEXCOORD_1", "%d",
@@ -170,6 +170,8 @@ static void textured(sample *file) {
     sample_set(file, ATTRIBUTE "COLOR_0", "%d",
                sample_accessor(file, UNSIGNED_BYTE, "~VEC3", 4,
                                (uint8_t[]){51, 0, 0, 51, 0, 0, 51, 0, 0, 51, 0, 0}));
+    sample_set(file, ATTRIBUTE "NORMAL", "%d",
+               sample_accessor(file, FLOAT, "VEC3", 4, (float[]){0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1}));
     sample_set(
         file, ATTRIBUTE "TANGENT", "%d",
         sample_accessor(file, FLOAT, "VEC4", 4, (float[]){1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1}));
@@ -201,12 +203,16 @@ static void morphs(sample *file) {
 static void vrm_0(sample *file) {
     sample_set(file, "extensions",
                "{'VRM':{'humanoid':{'humanBones':[{'bone':'head','node':2},"
-               "{'bone':'neck','node':-1},{'bone':'hips','node':1}]}}}");
+               "{'bone':'neck','node':-1},{'bone':'hips','node':1}]},"
+               "'secondaryAnimation':{'boneGroups':[{'bones':[1,-1],'stiffiness':2,'dragForce':0.25,"
+               "'hitRadius':0.02,'gravityPower':0.5,'gravityDir':{'x':0,'y':0,'z':1}}]}}}");
 }
 
 static void vrm_1(sample *file) {
     sample_set(file, "extensions",
-               "{'VRMC_vrm':{'humanoid':{'humanBones':{'hips':{'node':1},'head':{'node':2}}}}}");
+               "{'VRMC_vrm':{'humanoid':{'humanBones':{'hips':{'node':1},'head':{'node':2}}}},"
+               "'VRMC_springBone':{'springs':[{'joints':[{'node':1,'stiffness':2,'dragForce':0.25,"
+               "'hitRadius':0.02,'gravityPower':0.5,'gravityDir':[0,0,-1]},{'node':2}]}]}}");
 }
 
 #define VARIANT(name)                                                                                        \

@@ -93,6 +93,36 @@ TEST(a_gif_plays_for_as_long_as_its_part_of_the_scene) {
     frames_free(read);
 }
 
+/* A baked dent is a morph target, and nothing else in that clip moves. */
+static int pixels_moved_by_morphs(const char *keys) {
+    write_json("morphed.json", "{'duration': 0.06, 'characters': [{'model': 'dented.glb', 'clip': %s}", keys);
+    done(flinch("run", "morphed.json", "--png", "two.png", "--cells", "1", "--from", "0.05", "--size",
+                "160x160", "--focus", "chest", "--view", "0"));
+    frames shown = frames_of("two.png"), plain = frames_of("plain.png");
+    int moved = 0;
+    for (int i = 0; i < shown.width * 150; i++) /* above the caption */
+        moved += abs(shown.pixels[4 * i + 2] - plain.pixels[4 * i + 2]) > 12;
+    frames_free(shown);
+    frames_free(plain);
+    return moved;
+}
+
+TEST(morph_targets_show_as_a_base_clip_or_a_montage_drives_them) {
+    write_json("dent.json",
+               "{'duration': 0.5, " FIGURE
+               ", 'clip': null}], 'actions': [{'at': 0, 'do': 'hit', 'joint': 'chest',"
+               "'direction': [0, 0, -1], 'impulse': 200, 'animation': false, 'physics': false}]}");
+    done(flinch("run", "dent.json", "--bake", "dented.glb"));
+    write_json("morphed.json", "{'duration': 0.06, 'characters': [{'model': 'dented.glb', 'clip': null}]}");
+    done(flinch("run", "morphed.json", "--png", "plain.png", "--cells", "1", "--from", "0.05", "--size",
+                "160x160", "--focus", "chest", "--view", "0"));
+    assert_int_equal(pixels_moved_by_morphs("null}]"), 0);
+    check_above(pixels_moved_by_morphs("'reaction'}]"), 100);
+    check_above(pixels_moved_by_morphs(
+                    "null}], 'actions': [{'at': 0, 'do': 'play', 'clip': 'reaction', 'blend': 0}]"),
+                100);
+}
+
 TEST(pictures_change_no_event) {
     char *plain = strdup(done(flinch("run", "fall.json", "--json", "--trace")));
     assert_string_equal(done(flinch("run", "fall.json", "--json", "--trace", "--png", "a.png", "--size",
@@ -139,6 +169,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sheet_shows_the_time_and_the_side_that_were_asked_for),
         cmocka_unit_test(a_gif_plays_for_as_long_as_its_part_of_the_scene),
+        cmocka_unit_test(morph_targets_show_as_a_base_clip_or_a_montage_drives_them),
         cmocka_unit_test(pictures_change_no_event),
         cmocka_unit_test(a_bad_request_is_refused_and_writes_nothing),
         cmocka_unit_test(the_demo_tells_the_story_in_order_and_shows_it)};

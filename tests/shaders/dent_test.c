@@ -71,8 +71,8 @@ static void use_program(const char *vertex, const char *fragment) {
     glLinkProgram(program);
     glUseProgram(program);
     GLint size = 0;
-    glGetActiveUniformBlockiv(program, glGetUniformBlockIndex(program, "FlinchDents"),
-                              GL_UNIFORM_BLOCK_DATA_SIZE, &size);
+    GLuint block = fragment ? glGetUniformBlockIndex(program, "FlinchDents") : 0; /* bytecode loses names */
+    glGetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_DATA_SIZE, &size);
     assert_int_equal(size, sizeof(flinch_dent_block));
     check_below(size, 4096);
 }
@@ -109,12 +109,14 @@ static void run_shader(const ball *subject, const uint16_t *bones, dented_vertex
 
 /* Gives the ball's two bones other numbers, so that the whole table of regions gets read. */
 static void renumber_bones(ball *subject, uint64_t seed, uint16_t *bones) {
-    int32_t low = random_below(&seed, FLINCH_DENT_BLOCK_BONES);
-    const uint16_t numbers[] = {(uint16_t)low, (uint16_t)((low + 333) % FLINCH_DENT_BLOCK_BONES)};
+    uint32_t shift = (uint32_t)random_below(&seed, 4), width = 16 >> shift, all = (1u << width) - 1;
+    int32_t count = FLINCH_DENT_BLOCK_BONES << shift, low = random_below(&seed, count);
+    const uint16_t numbers[] = {(uint16_t)low, (uint16_t)((low + 333) % count)};
     uint16_t *table = subject->block.bone_regions, regions[] = {table[0], table[1]};
     memset(table, 0xff, sizeof subject->block.bone_regions);
-    table[numbers[0]] = regions[0];
-    table[numbers[1]] = regions[1];
+    subject->block.bone_shift = shift;
+    for (int i = 0; i < 2; i++)
+        table[numbers[i] >> shift] ^= (uint16_t)((all ^ regions[i]) << numbers[i] * width % 16);
     for (int32_t i = 0; i < 4 * BALL_VERTICES; i++)
         bones[i] = numbers[flinch_mesh_data(subject->mesh)->bone_indices[i]];
 }
@@ -171,21 +173,29 @@ TEST(the_glsl_agrees_with_the_cpu) {
 }
 
 TEST(so_it_does_as_glsl_es) {
-    check_glsl("#version 300 es\nprecision highp float;\nprecision highp int;\n");
+    check_glsl("#version 300 es\n");
+    check_glsl("#version 300 es\nprecision mediump float;\nprecision mediump int;\n");
 }
 
-TEST(the_hlsl_agrees_with_the_cpu) {
-    static char vertex[65536];
-    append_file(vertex, sizeof vertex, "translated.glsl");
+static const char *translation;
+
+TEST(a_translation_agrees_with_the_cpu) {
+    static char vertex[1 << 20];
+    append_file(vertex, sizeof vertex, translation);
     use_program(vertex, NULL);
     check_program();
 }
 
-int main(void) {
+/* With an argument, it tests that vertex shader: the probe, as translated from another language. */
+int main(int argc, char **argv) {
+    if (argc > 1) {
+        translation = argv[1];
+        const struct CMUnitTest one[] = {cmocka_unit_test(a_translation_agrees_with_the_cpu)};
+        return cmocka_run_group_tests(one, open_context, close_context);
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_glsl_agrees_with_the_cpu),
         cmocka_unit_test(so_it_does_as_glsl_es),
-        cmocka_unit_test(the_hlsl_agrees_with_the_cpu),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -4,10 +4,15 @@ layout(location = 1) in vec3 skinned_normal;
 layout(location = 2) in vec3 skinned_tangent;
 layout(location = 3) in uvec4 bones;
 layout(location = 4) in vec4 weights;
-out vec3 position;
-out vec3 normal;
-out vec3 tangent;
-out vec3 pixel_normal;
+#ifdef VULKAN
+#define OUT(at) layout(location = at) out
+#else
+#define OUT(at) out
+#endif
+OUT(0) vec3 position;
+OUT(1) vec3 normal;
+OUT(2) vec3 tangent;
+OUT(3) vec3 pixel_normal;
 
 void main() {
     position = skinned_position;

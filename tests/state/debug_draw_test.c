@@ -153,12 +153,36 @@ TEST(one_character_can_be_picked_and_drawing_changes_nothing) {
     stage_close(on);
 }
 
+TEST(a_step_shows_where_the_foot_will_land) {
+    stage *on = stage_in_phase("idle", at_home);
+    DRAW(on, steps);
+    assert_int_equal(drawn.count, 0);
+    flinch_push_def shove = flinch_default_push_def();
+    shove.velocity = v3(0, 0, -1.2f);
+    check_ok(flinch_push(on->world, on->actor, &shove, NULL));
+    vec3 spot = v3(0, 0, 0);
+    for (int32_t frame = 0; frame < 300; frame++) {
+        check_ok(flinch_world_update(on->world, 1.0 / 60));
+        DRAW(on, steps);
+        spot = drawn.count ? to_floats(drawn.ends[0][1]) : spot;
+    }
+    assert_int_equal(drawn.count, 0);
+    figure_points joints = points_of(on, on->actor);
+    vec3 left = joints.at[flinch_rig_role_joint(on->rig, FLINCH_ROLE_FOOT_L)];
+    vec3 right = joints.at[flinch_rig_role_joint(on->rig, FLINCH_ROLE_FOOT_R)];
+    left.y = right.y = 0;
+    check_below(spot.z, -0.2);
+    check_below(min_f(v3_distance(spot, left), v3_distance(spot, right)), 0.03);
+    stage_close(on);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bones_and_limits_start_at_the_joints),
         cmocka_unit_test(bodies_fill_the_figure_and_show_their_weights),
         cmocka_unit_test(a_contact_shows_while_its_dent_lasts),
         cmocka_unit_test(the_capsule_shows_where_it_stands_will_stand_or_did_not_fit),
+        cmocka_unit_test(a_step_shows_where_the_foot_will_land),
         cmocka_unit_test(lines_are_in_the_worlds_axes_and_unit),
         cmocka_unit_test(one_character_can_be_picked_and_drawing_changes_nothing)};
     return RUN_ON_EACH_ENGINE(tests, NULL);

@@ -87,7 +87,7 @@ static flinch_status give_command(fight *game, int32_t i) {
         return flinch_character_set_clip(world, id, flinch_rig_find_clip(game->on->rig, "flinch_walk"), 1.2f,
                                          0.3f);
     case 9:
-        return flinch_character_set_detail(world, id, &(flinch_detail){20, (float)i, true, true, {0}});
+        return flinch_character_set_detail(world, id, &(flinch_detail){20, (float)i, true, true, i % 2});
     case 10:
         return i % 3 ? flinch_hit_stop(world, id, 0.1f) : flinch_character_reset(world, id, &root);
     case 11:

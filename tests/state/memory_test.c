@@ -215,6 +215,10 @@ TEST(frames_commands_saves_and_queries_allocate_nothing) {
     for (int32_t i = 0; i < FIGHTERS; i++)
         game.fighters[i] = stage_add_character(game.on, v3((float)i, 0, 0), 0);
     game.fixed_cast = true;
+    for (int32_t i = 0; i < FIGHTERS; i++) /* the pool grows to hold them all */
+        check_ok(flinch_kill(game.on->world, game.fighters[i], NULL));
+    for (int32_t i = 0; i < FIGHTERS; i++)
+        check_ok(flinch_character_reset(game.on->world, game.fighters[i], &(flinch_root){.position.x = i}));
 
     heap_calls = 0;
     for (int32_t frame = 0; frame < 600; frame++) {

@@ -44,6 +44,16 @@ static void fall(stage *on, place where) {
     strike_chest(on, where, 3, 0.25);
 }
 
+static void stumble(stage *on, place where) {
+    strike_chest(on, where, 2.1f, 0.2);
+}
+
+static void slump(stage *on, place where) {
+    fall(on, where);
+    check_ok(flinch_kill(on->world, on->actor, NULL));
+    stage_step(on, FRAME);
+}
+
 static void freeze_in_fall(stage *on, place where) {
     fall(on, where);
     check_ok(flinch_hit_stop(on->world, on->actor, 0.08f));
@@ -89,23 +99,25 @@ static void die(stage *on, place where) {
     come_to_rest(on);
 }
 
-const phase phases[] = {{"idle", idle, FLINCH_STATE_ANIMATED, false, 1e-4f},
-                        {"changing_clip", change_clip, FLINCH_STATE_ANIMATED, false, 1e-4f},
-                        {"montage", swing, FLINCH_STATE_ANIMATED, false, 1e-4f},
-                        {"dented", dent, FLINCH_STATE_ANIMATED, false, 0.02f},
-                        {"staggering", stagger, FLINCH_STATE_ANIMATED, false, 0.02f},
-                        {"limp_arm", hang_arm, FLINCH_STATE_ANIMATED, false, 0.02f},
-                        {"falling", fall, FLINCH_STATE_RAGDOLL, false, 0.02f},
-                        {"hit_stop", freeze_in_fall, FLINCH_STATE_RAGDOLL, false, 0.02f},
-                        {"lying", lie, FLINCH_STATE_RAGDOLL, false, 1e-3f},
-                        {"fading_up", begin_to_rise, FLINCH_STATE_GETTING_UP, false, 1e-3f},
-                        {"rising", rise, FLINCH_STATE_GETTING_UP, false, 1e-3f},
-                        {"dying", act_death, FLINCH_STATE_RAGDOLL, true, 1e-3f},
-                        {"dead", die, FLINCH_STATE_RAGDOLL, true, 1e-3f}};
+const test_phase phases[] = {{"idle", idle, FLINCH_STATE_ANIMATED, false, 1e-5f, 190},
+                             {"changing_clip", change_clip, FLINCH_STATE_ANIMATED, false, 1e-5f, 240},
+                             {"montage", swing, FLINCH_STATE_ANIMATED, false, 1e-5f, 300},
+                             {"dented", dent, FLINCH_STATE_ANIMATED, false, 3e-4f, 2000},
+                             {"staggering", stagger, FLINCH_STATE_ANIMATED, false, 3e-4f, 2150},
+                             {"limp_arm", hang_arm, FLINCH_STATE_ANIMATED, false, 3e-4f, 1800},
+                             {"falling", fall, FLINCH_STATE_RAGDOLL, false, 1.5e-3f, 2200},
+                             {"stumbling", stumble, FLINCH_STATE_RAGDOLL, false, 3e-4f, 2150},
+                             {"slumping", slump, FLINCH_STATE_RAGDOLL, true, 1.5e-3f, 2200},
+                             {"hit_stop", freeze_in_fall, FLINCH_STATE_RAGDOLL, false, 1e-5f, 2200},
+                             {"lying", lie, FLINCH_STATE_RAGDOLL, false, 1e-5f, 1900},
+                             {"fading_up", begin_to_rise, FLINCH_STATE_GETTING_UP, false, 1e-5f, 2800},
+                             {"rising", rise, FLINCH_STATE_GETTING_UP, false, 1e-5f, 1320},
+                             {"dying", act_death, FLINCH_STATE_RAGDOLL, true, 1e-5f, 1000},
+                             {"dead", die, FLINCH_STATE_RAGDOLL, true, 1e-5f, 1720}};
 const int32_t phase_count = sizeof phases / sizeof *phases;
 
 stage *stage_in_phase(const char *name, place where) {
-    const phase *wanted = phases;
+    const test_phase *wanted = phases;
     while (strcmp(wanted->name, name) != 0)
         wanted++;
     stage_def def = stage_at(where);

@@ -5,16 +5,17 @@
 #include "places.h"
 #include "saved.h"
 
-typedef struct phase {
+typedef struct test_phase {
     const char *name;
     void (*reach)(stage *on, place where);
     flinch_state state;
     bool dead;
     /* How closely a copy follows the original for the next tenth of a second, in metres. */
     float drift;
-} phase;
+    size_t most_bytes; /* of its snapshot */
+} test_phase;
 
-extern const phase phases[];
+extern const test_phase phases[];
 extern const int32_t phase_count;
 
 /* A stage whose actor, away from the origin and turned, has reached the phase of this name. */

@@ -59,7 +59,7 @@ static void start_level(stage *home, stage *away) {
 
 /* Engines lay friction along their own axes, and a tumble magnifies that into another pose. So with
  * `in_stretches` the two are levelled as it goes. */
-static void check_same_motion(place where, bool in_stretches) {
+static void check_same_motion(place where, bool in_stretches, float most_airborne, float most_tumbling) {
     stage_def defs[] = {stage_at(at_home), stage_at(where)};
     defs[0].character.heading = defs[1].character.heading = 0.2f;
     stage *home = stage_open(&defs[0]), *away = stage_open(&defs[1]);
@@ -82,19 +82,19 @@ static void check_same_motion(place where, bool in_stretches) {
     print_message(
         "%.3f mm apart until it lands, %.3f mm from then on, and %.3f mm once levelled in the get-up\n",
         1e3 * airborne, 1e3 * tumbling, 1e3 * rising);
-    check_below(airborne, 1e-3);
-    check_below(tumbling, 0.03);
-    check_below(rising, 1e-3);
+    check_below(airborne, most_airborne);
+    check_below(tumbling, most_tumbling);
+    check_below(rising, 1e-5);
     stage_close(home);
     stage_close(away);
 }
 
 TEST(z_up_centimeters_move_as_y_up_meters_do) {
-    check_same_motion(in_z_up_centimeters, true);
+    check_same_motion(in_z_up_centimeters, true, 1e-4f, 0.015f);
 }
 
 TEST(a_fight_100_km_out_moves_as_one_at_the_origin_does) {
-    check_same_motion(far_away, false);
+    check_same_motion(far_away, false, 1e-6f, 4e-4f);
 }
 
 int main(void) {

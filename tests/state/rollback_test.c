@@ -221,16 +221,96 @@ TEST(a_rebuild_that_the_engine_refuses_leaves_the_world_usable) {
         strike(on, FLINCH_ROLE_CHEST, BACKWARD, 3);
         stage_run(on, 0.1);
 
-        builds_to_refuse = refusals; /* the second is of the giant's own ragdoll, so it has to stand up */
+        builds_to_refuse = refusals; /* the second is of the giant's own ragdoll, so it gets simple bodies */
         check_status(flinch_world_restore(on->world, small_falls.bytes, small_falls.size),
                      FLINCH_PHYSICS_FULL);
         stage_run(on, 1.5);
-        assert_int_equal(place_of(on, FLINCH_ROLE_HEAD).y < 1, refusals == 1);
+        check_below(place_of(on, FLINCH_ROLE_HEAD).y, 1);
+        assert_int_equal(info_of(on, on->actor).simple_bodies, refusals == 2);
         stage_run_until(on, FLINCH_STATE_ANIMATED, 12);
         check_ok(flinch_world_restore(on->world, small_falls.bytes, small_falls.size));
         free(small_falls.bytes);
         stage_close(on);
     }
+}
+
+static flinch_rig *another_rig(void) {
+    flinch_model model = {.skeleton = flinch_rig_data(plain_rig())->skeleton};
+    flinch_rig_def def = flinch_default_rig_def(&model);
+    flinch_rig *rig = NULL;
+    check_ok(flinch_rig_create(&def, &rig, NULL));
+    return rig;
+}
+
+static flinch_character_id add_with(stage *on, const flinch_rig *rig) {
+    flinch_character_def def = flinch_default_character_def(rig);
+    flinch_character_id id;
+    check_ok(flinch_character_create(on->world, &def, &id));
+    return id;
+}
+
+TEST(a_state_that_needs_a_destroyed_rig_is_refused) {
+    stage *on = stage_open(NULL);
+    saved without = save_world(on->world);
+    flinch_rig *rig = another_rig();
+    flinch_character_id guest = add_with(on, rig);
+    saved with = save_world(on->world);
+    /* In the first round a new rig has the guest's index, and perhaps the old rig's address. */
+    for (int round = 0; round < 2; round++) {
+        check_ok(flinch_character_destroy(on->world, guest));
+        check_ok(flinch_rig_destroy(rig));
+        rig = another_rig();
+        guest = round ? guest : add_with(on, rig);
+        saved before = save_world(on->world);
+        check_status(flinch_world_restore(on->world, with.bytes, with.size), FLINCH_STALE_ID);
+        check_mentions(flinch_world_error(on->world)->message, "character 1.1 cannot come back: its rig");
+        check_unchanged(on->world, before);
+        free(before.bytes);
+    }
+    check_ok(flinch_world_restore(on->world, without.bytes, without.size));
+    add_with(on, rig);
+    stage_close(on);
+    check_ok(flinch_rig_destroy(rig));
+    free(with.bytes);
+    free(without.bytes);
+}
+
+static void check_stale(const stage *on, const flinch_playback *playback) {
+    flinch_play_def play = flinch_default_play_def(0);
+    double seconds;
+    check_status(flinch_playback_check(playback), FLINCH_STALE_ID);
+    check_status(flinch_player_play(playback, &play, NULL), FLINCH_STALE_ID);
+    check_status(flinch_player_stop_all(playback, 0), FLINCH_STALE_ID);
+    check_status(flinch_player_advance(playback, 1), FLINCH_STALE_ID);
+    check_status(flinch_player_advance_to(playback, 1), FLINCH_STALE_ID);
+    check_status(flinch_player_load(playback, NULL, 0), FLINCH_STALE_ID);
+    check_status(flinch_player_predict(playback, 1, FLINCH_MONTAGE_ENDED, NULL, &seconds), FLINCH_STALE_ID);
+    check_status(flinch_player_pause(playback, 1), FLINCH_STALE_ID);
+    check_mentions(flinch_world_error(on->world)->message, "the playback's character");
+}
+
+TEST(a_playback_kept_past_its_character_is_refused) {
+    stage *on = stage_open(NULL);
+    flinch_character_id doomed = stage_add_character(on, v3(2, 0, 0), 0);
+    saved before = save_world(on->world);
+    flinch_playback kept, destroyed, replaced, undone;
+    check_ok(flinch_character_playback(on->world, on->actor, &kept));
+    check_ok(flinch_character_playback(on->world, doomed, &destroyed));
+    check_ok(flinch_character_destroy(on->world, doomed));
+    check_stale(on, &destroyed);
+    check_ok(flinch_character_playback(on->world, stage_add_character(on, v3(2, 0, 0), 0), &replaced));
+    check_ok(flinch_character_playback(on->world, stage_add_character(on, v3(4, 0, 0), 0), &undone));
+    check_stale(on, &destroyed);
+
+    check_ok(flinch_world_restore(on->world, before.bytes, before.size));
+    stage_add_character(on, v3(4, 0, 0), 0); /* under the id that `undone` was for */
+    check_stale(on, &destroyed);
+    check_stale(on, &replaced);
+    check_stale(on, &undone);
+    flinch_play_def play = flinch_default_play_def(0);
+    check_ok(flinch_player_play(&kept, &play, NULL));
+    free(before.bytes);
+    stage_close(on);
 }
 
 int main(void) {
@@ -242,6 +322,8 @@ int main(void) {
         cmocka_unit_test(damaged_or_foreign_state_is_refused),
         cmocka_unit_test(a_back_end_that_cannot_save_gets_its_bodies_back),
         cmocka_unit_test(a_world_with_no_physics_rolls_back),
-        cmocka_unit_test(a_rebuild_that_the_engine_refuses_leaves_the_world_usable)};
+        cmocka_unit_test(a_rebuild_that_the_engine_refuses_leaves_the_world_usable),
+        cmocka_unit_test(a_state_that_needs_a_destroyed_rig_is_refused),
+        cmocka_unit_test(a_playback_kept_past_its_character_is_refused)};
     return RUN_ON_EACH_ENGINE(tests, NULL);
 }

@@ -5,8 +5,9 @@
 #include <float.h>
 #include <stdio.h>
 
+#define flinch_snapshot_table packed_snapshot_table /* apart from the library's own */
 #pragma pack(push, 1)
-#include "character/snapshot_fields.c" /* NOLINT(bugprone-suspicious-include) */
+#include "snapshot/fields.c" /* NOLINT(bugprone-suspicious-include) */
 #pragma pack(pop)
 
 static void check_table(table_name name, size_t size, const char *type) {
@@ -24,7 +25,7 @@ static void check_table(table_name name, size_t size, const char *type) {
     for (size_t at = 0; at < size; at++) {
         for (int32_t i = 0; i < table.count; i++)
             last = table.fields[i].offset == at ? table.fields[i].name : last;
-        check(listed[at], "src/character/snapshot_fields.c lacks the field of %s after %s", type, last);
+        check(listed[at], "src/snapshot/fields.c lacks the field of %s after %s", type, last);
     }
 }
 
@@ -32,10 +33,12 @@ static void check_table(table_name name, size_t size, const char *type) {
 
 TEST(every_field_is_stored_or_declared_unstored) {
     CHECK_TABLE(TABLE_CONTENTS, snapshot_contents);
-    CHECK_TABLE(TABLE_STATE, character_state);
+    CHECK_TABLE(TABLE_STATE, state_record);
     CHECK_TABLE(TABLE_LAYER, base_layer);
     CHECK_TABLE(TABLE_BODY, body_record);
     CHECK_TABLE(TABLE_MONTAGE, montage_record);
+    CHECK_TABLE(TABLE_SEAM, seam_record);
+    CHECK_TABLE(TABLE_WARP, warp_record);
 }
 
 int main(void) {

@@ -1,7 +1,7 @@
 /* A snapshot's bytes: what is refused, and that old ones still open. */
-#include "character/snapshot.h"
 #include "fight.h"
 #include "phases.h"
+#include "snapshot/snapshot.h"
 
 #include <stdio.h>
 
@@ -31,6 +31,18 @@ static saved snapshot_of(const char *name) {
     saved bytes = save_character(host->world, host->actor);
     stage_close(host);
     return bytes;
+}
+
+static saved read_fixture(int version, const char *name) {
+    char path[512];
+    unsigned char bytes[4096];
+    (void)snprintf(path, sizeof path, "%s/tests/state/snapshot_version_%d/%s.bin", FLINCH_SOURCE_DIR, version,
+                   name);
+    FILE *file = fopen(path, "rb");
+    check(file, "cannot read %s", path);
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    assert_int_equal(fclose(file), 0);
+    return saved_copy((saved){bytes, size}, size);
 }
 
 static void reseal(saved bytes) {
@@ -111,7 +123,11 @@ TEST(another_skeleton_is_refused) {
     flinch_skeleton_def skeleton_def = *flinch_skeleton_data(flinch_rig_data(plain_rig())->skeleton);
     const char *names[STAGE_MAX_JOINTS];
     memcpy(names, skeleton_def.names, (size_t)skeleton_def.joint_count * sizeof *names);
-    names[skeleton_def.joint_count - 1] = "other";
+    char others[STAGE_MAX_JOINTS][16];
+    for (int32_t j = 3; j < skeleton_def.joint_count; j++) {
+        (void)snprintf(others[j], sizeof others[j], "other%d", j);
+        names[j] = others[j];
+    }
     skeleton_def.names = names;
     flinch_skeleton *skeleton = NULL;
     check_ok(flinch_skeleton_create(&skeleton_def, &skeleton, NULL));
@@ -119,6 +135,7 @@ TEST(another_skeleton_is_refused) {
     def.model = &(flinch_model){.skeleton = skeleton};
     stage *on = stage_open(&def);
     check_refused(on, snapshot_of("falling"), FLINCH_WRONG_RIG, "other joints");
+    check_refused(on, read_fixture(1, "falling"), FLINCH_WRONG_RIG, "other joints");
     stage_close(on);
     flinch_skeleton_destroy(skeleton);
 }
@@ -164,7 +181,7 @@ TEST(misuse_is_refused) {
 TEST(a_tag_from_a_later_release_is_skipped) {
     saved good = snapshot_of("falling");
     static const unsigned char unknown[] = {250, 3, 1, 2, 3};
-    size_t at = BODY_COUNT_AT + 1 + 2 * (size_t)good.bytes[BODY_COUNT_AT];
+    size_t at = BODY_COUNT_AT + 1 + 4 * (size_t)good.bytes[BODY_COUNT_AT];
     saved later = saved_copy(good, good.size + sizeof unknown);
     memcpy(later.bytes + at, unknown, sizeof unknown);
     memcpy(later.bytes + at + sizeof unknown, good.bytes + at, good.size - at);
@@ -229,7 +246,7 @@ TEST(montages_that_have_been_retimed_carry_on_from_the_same_share) {
     profile.montages = montages;
     stage_def def = default_stage();
     def.profile = &profile;
-    static const char *const names[] = {"staggering", "rising"};
+    static const char *const names[] = {"dying", "rising"};
     for (int i = 0; i < 2; i++) {
         stage *host = stage_in_phase(names[i], at_home), *joiner = late_stage(&def);
         saved bytes = save_character(host->world, host->actor);
@@ -263,44 +280,43 @@ TEST(montages_that_are_gone_are_left_out) {
     load_actor(joiner, bytes);
     check_carries_on(joiner, at_home);
     assert_int_equal(count_montage_events(joiner, FLINCH_MONTAGE_STARTED), 0);
+    const flinch_not_restored_event *loss = &last_event(joiner, FLINCH_EVENT_NOT_RESTORED)->as.not_restored;
+    assert_int_equal(loss->kind, FLINCH_LOST_MONTAGE);
+    assert_string_equal(loss->name, "own_get_up");
     free(bytes.bytes);
     stage_close(host);
     stage_close(joiner);
 }
 
-static saved read_fixture(const char *name) {
-    char path[512];
-    unsigned char bytes[4096];
-    (void)snprintf(path, sizeof path, "%s/tests/state/snapshot_version_1/%s.bin", FLINCH_SOURCE_DIR, name);
-    FILE *file = fopen(path, "rb");
-    check(file, "cannot read %s", path);
-    size_t size = fread(bytes, 1, sizeof bytes, file);
-    assert_int_equal(fclose(file), 0);
-    return saved_copy((saved){bytes, size}, size);
-}
-
 /* These files are never written again: they stand for those that players have. */
-TEST(version_1_still_opens) {
+TEST(every_version_still_opens) {
     static const struct {
+        int version;
         const char *name;
         flinch_state state;
         bool dead;
         int32_t montages;
         vec3 head; /* as it was shown */
     } files[] = {
-        {"changing_clip", FLINCH_STATE_ANIMATED, false, 0, {3.015f, 1.598f, -1.980f}},
-        {"montage", FLINCH_STATE_ANIMATED, false, 1, {3.027f, 1.599f, -1.975f}},
-        {"staggering", FLINCH_STATE_ANIMATED, false, 1, {2.867f, 1.568f, -2.390f}},
-        {"limp_arm", FLINCH_STATE_ANIMATED, false, 0, {3.015f, 1.598f, -1.980f}},
-        {"falling", FLINCH_STATE_RAGDOLL, false, 0, {2.732f, 1.259f, -2.936f}},
-        {"fading_up", FLINCH_STATE_GETTING_UP, false, 1, {2.289f, 0.145f, -4.251f}},
-        {"dying", FLINCH_STATE_RAGDOLL, true, 1, {2.833f, 1.568f, -2.357f}},
-        {"dead", FLINCH_STATE_RAGDOLL, true, 0, {2.324f, 0.132f, -4.084f}},
+        {1, "changing_clip", FLINCH_STATE_ANIMATED, false, 0, {3.015f, 1.598f, -1.980f}},
+        {1, "montage", FLINCH_STATE_ANIMATED, false, 1, {3.027f, 1.599f, -1.975f}},
+        {1, "staggering", FLINCH_STATE_ANIMATED, false, 1, {2.867f, 1.568f, -2.390f}},
+        {1, "limp_arm", FLINCH_STATE_ANIMATED, false, 0, {3.015f, 1.598f, -1.980f}},
+        {1, "falling", FLINCH_STATE_RAGDOLL, false, 0, {2.732f, 1.259f, -2.936f}},
+        {1, "fading_up", FLINCH_STATE_GETTING_UP, false, 1, {2.289f, 0.145f, -4.251f}},
+        {1, "dying", FLINCH_STATE_RAGDOLL, true, 1, {2.833f, 1.568f, -2.357f}},
+        {1, "dead", FLINCH_STATE_RAGDOLL, true, 0, {2.324f, 0.132f, -4.084f}},
+        {2, "changing_clip", FLINCH_STATE_ANIMATED, false, 0, {3.015f, 1.598f, -1.980f}},
+        {2, "montage", FLINCH_STATE_ANIMATED, false, 1, {3.027f, 1.599f, -1.975f}},
+        {2, "limp_arm", FLINCH_STATE_ANIMATED, false, 0, {3.015f, 1.598f, -1.980f}},
+        {2, "falling", FLINCH_STATE_RAGDOLL, false, 0, {2.734f, 1.244f, -2.922f}},
+        {2, "fading_up", FLINCH_STATE_GETTING_UP, false, 1, {2.184f, 0.193f, -4.152f}},
+        {2, "dead", FLINCH_STATE_RAGDOLL, true, 0, {2.348f, 0.132f, -3.938f}},
     };
     stage_def def = stage_at(at_home);
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
         stage *on = late_stage(&def);
-        saved bytes = read_fixture(files[i].name);
+        saved bytes = read_fixture(files[i].version, files[i].name);
         load_actor(on, bytes);
         assert_true(info_of(on, on->actor).state == files[i].state &&
                     info_of(on, on->actor).dead == files[i].dead);
@@ -308,6 +324,7 @@ TEST(version_1_still_opens) {
         check_below(v3_distance(place_of(on, FLINCH_ROLE_HEAD), files[i].head), 0.05);
         stage_step(on, 0);
         assert_int_equal(count_montage_events(on, FLINCH_MONTAGE_STARTED), files[i].montages);
+        assert_int_equal(count_events(on, FLINCH_EVENT_NOT_RESTORED), 0);
         check_carries_on(on, at_home);
         free(bytes.bytes);
         stage_close(on);
@@ -327,6 +344,6 @@ int main(void) {
         cmocka_unit_test(a_rig_that_has_lost_or_gained_bodies_opens_it),
         cmocka_unit_test(montages_that_have_been_retimed_carry_on_from_the_same_share),
         cmocka_unit_test(montages_that_are_gone_are_left_out),
-        cmocka_unit_test(version_1_still_opens)};
+        cmocka_unit_test(every_version_still_opens)};
     return RUN_ON_EACH_ENGINE(tests, NULL);
 }

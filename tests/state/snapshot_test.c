@@ -3,28 +3,28 @@
 #include "phases.h"
 
 #define MILLIMETER 1e-3
-#define LARGEST_SNAPSHOT 3072
+#define SAME_PLACE 1e-5
 
 static float gap_between(const stage *a, place a_is, const stage *b, place b_is) {
     figure_points first = points_at(a, a_is), second = points_at(b, b_is);
     return widest_gap(&first, &second);
 }
 
-static void check_handover(const phase *moment, place from, place to) {
+static void check_handover(const test_phase *moment, place from, place to) {
     stage_def def = stage_at(to);
     stage *host = stage_in_phase(moment->name, from), *joiner = late_stage(&def);
     saved snapshot = save_character(host->world, host->actor);
-    check_below(snapshot.size, LARGEST_SNAPSHOT);
+    check_below(snapshot.size, moment->most_bytes);
     load_actor(joiner, snapshot);
     flinch_character_info was = info_of(host, host->actor), is = info_of(joiner, joiner->actor);
     assert_true(is.state == moment->state && is.dead == moment->dead && is.has_bodies == was.has_bodies &&
                 is.asleep == was.asleep);
     float gap = gap_between(host, from, joiner, to);
-    check(gap < MILLIMETER, "%s: %g m apart on loading", moment->name, (double)gap);
+    check(gap < SAME_PLACE, "%s: %g m apart on loading", moment->name, (double)gap);
     stage_step(joiner, 0);
     gap = gap_between(host, from, joiner, to);
-    check(gap < MILLIMETER, "%s: %g m apart after a frame of no time", moment->name, (double)gap);
-    assert_int_equal(count_events(joiner, FLINCH_EVENT_STATE), moment->state != FLINCH_STATE_ANIMATED);
+    check(gap < SAME_PLACE, "%s: %g m apart after a frame of no time", moment->name, (double)gap);
+    assert_int_equal(count_events(joiner, FLINCH_EVENT_STATE), !was.movement);
 
     stage_run(host, 0.1);
     stage_run(joiner, 0.1);
@@ -147,31 +147,21 @@ TEST(anyone_in_a_fight_can_be_copied_and_saving_leaves_no_trace) {
     stage_close(joiner);
 }
 
-TEST(with_no_bodies_to_spare_only_a_living_ragdoll_is_refused) {
+TEST(every_phase_loads_with_the_engine_taken) {
     stage_def def = stage_at(at_home);
     def.world.max_ragdolls = 1;
     for (int32_t i = 0; i < phase_count; i++) {
         stage *host = stage_in_phase(phases[i].name, at_home), *joiner = late_stage(&def);
-        flinch_character_id hog = stage_add_character(joiner, v3(-5, 0, 0), 0);
-        check_ok(flinch_ragdoll_start(joiner->world, hog, NULL));
-        saved snapshot = save_character(host->world, host->actor), before = save_world(joiner->world);
-        if (phases[i].state == FLINCH_STATE_RAGDOLL && !phases[i].dead) {
-            check_status(flinch_character_load(joiner->world, joiner->actor, snapshot.bytes, snapshot.size),
-                         FLINCH_NO_BODIES);
-            check_unchanged(joiner->world, before);
-        } else {
-            load_actor(joiner, snapshot);
+        check_ok(flinch_ragdoll_start(joiner->world, stage_add_character(joiner, v3(-5, 0, 0), 0), NULL));
+        saved snapshot = save_character(host->world, host->actor);
+        load_actor(joiner, snapshot);
+        check_below(gap_between(host, at_home, joiner, at_home), MILLIMETER);
+        if (info_of(host, host->actor).asleep) {
+            stage_run(joiner, 1);
             check_below(gap_between(host, at_home, joiner, at_home), MILLIMETER);
-            stage_run(joiner, 0.2);
-            check_ok(flinch_character_destroy(joiner->world, hog));
-            if (info_of(host, host->actor).asleep) {
-                stage_run(joiner, 1);
-                check_below(gap_between(host, at_home, joiner, at_home), MILLIMETER);
-            } else
-                check_carries_on(joiner, at_home);
-        }
+        } else
+            check_carries_on(joiner, at_home);
         free(snapshot.bytes);
-        free(before.bytes);
         stage_close(host);
         stage_close(joiner);
     }
@@ -202,7 +192,7 @@ int main(void) {
         cmocka_unit_test(a_montage_keeps_its_place_links_and_open_states),
         cmocka_unit_test(any_phase_loads_over_any_other),
         cmocka_unit_test(anyone_in_a_fight_can_be_copied_and_saving_leaves_no_trace),
-        cmocka_unit_test(with_no_bodies_to_spare_only_a_living_ragdoll_is_refused),
+        cmocka_unit_test(every_phase_loads_with_the_engine_taken),
         cmocka_unit_test(one_that_fell_out_of_the_world_stays_out)};
     return RUN_ON_EACH_ENGINE(tests, NULL);
 }

@@ -191,9 +191,41 @@ TEST(worlds_that_share_a_rig_do_not_touch_each_other) {
     check_ok(flinch_rig_destroy(shared));
 }
 
+static void *destroy_world(void *world) {
+    flinch_world_destroy(world);
+    return NULL;
+}
+
+TEST(a_rig_and_the_worlds_that_had_it_may_be_destroyed_at_once) {
+    flinch_model model = {.skeleton = flinch_rig_data(plain_rig())->skeleton};
+    counting_allocator counts = {0};
+    for (int round = 0; round < 4; round++) {
+        flinch_rig_def rig_def = flinch_default_rig_def(&model);
+        rig_def.allocator = counting(&counts);
+        flinch_rig *rig = NULL;
+        check_ok(flinch_rig_create(&rig_def, &rig, NULL));
+        flinch_character_def def = flinch_default_character_def(rig);
+        pthread_t threads[4];
+        for (int i = 0; i < 4; i++) {
+            flinch_world *world = NULL;
+            flinch_character_id id;
+            check_ok(flinch_world_create(NULL, &world, NULL));
+            check_ok(flinch_character_create(world, &def, &id));
+            assert_int_equal(pthread_create(&threads[i], NULL, destroy_world, world), 0);
+        }
+        while (flinch_rig_destroy(rig) == FLINCH_IN_USE)
+            sched_yield();
+        for (int i = 0; i < 4; i++)
+            assert_int_equal(pthread_join(threads[i], NULL), 0);
+        assert_int_equal(counts.live, 0);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(any_number_of_workers_gives_the_same_bits),
-                                       cmocka_unit_test(scalar_and_wide_kernels_give_the_same_bits),
-                                       cmocka_unit_test(worlds_that_share_a_rig_do_not_touch_each_other)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_number_of_workers_gives_the_same_bits),
+        cmocka_unit_test(scalar_and_wide_kernels_give_the_same_bits),
+        cmocka_unit_test(worlds_that_share_a_rig_do_not_touch_each_other),
+        cmocka_unit_test(a_rig_and_the_worlds_that_had_it_may_be_destroyed_at_once)};
     return RUN_ON_EACH_ENGINE(tests, NULL);
 }

@@ -1,6 +1,6 @@
 /* Edits, undo, and the rig that another thread makes of them. */
 #include "base/memory.h"
-#include "studio/desk.h"
+#include "studio/helpers.h"
 #include "studio/montage_draft.h"
 
 TEST(an_edit_changes_the_dent_that_is_on_show) {
@@ -57,9 +57,9 @@ TEST(a_take_that_was_made_ready_plays_as_one_made_on_the_spot) {
         studio *self = open_studio("figure.glb");
         studio_apply_preset(self, PRESET_LIMP_ARM);
         play_for(self, 3);
-        understudy_dismiss(&self->next);
+        next_take_discard(&self->next);
         while (ready && !self->next.ready)
-            studio_rehearse(self);
+            studio_prepare_next_take(self);
         const take *prepared = self->next.ready;
         hit_chest(self, KNOCK_DOWN_SPEED);
         assert_int_equal(studio_take(self) == prepared, ready);
@@ -226,6 +226,27 @@ TEST(changes_to_sections_and_notifies_always_leave_a_montage_that_plays) {
     check_ok(edit_montage(&self->edited, "mine", &draft.def, "change", NULL));
     studio_settle(self);
     check_near(flinch_montage_length(flinch_rig_montages(studio_rig(self)), 0), 3.5, 1e-6);
+    studio_destroy(self);
+}
+
+TEST(changing_one_region_writes_only_it_and_renumbers_none) {
+    studio *self = open_studio("figure.glb");
+    const flinch_profile *derived = flinch_rig_profile(self->from->bare);
+    for (int32_t region = derived->region_count - 1; region >= 0; region--) {
+        check_ok(edit_dent_setting(&self->edited, self->from->bare, self->from->bare, region, 0, 2, NULL));
+        assert_int_equal(self->edited.profile->region_count, derived->region_count - region);
+        flinch_rig_def def = flinch_default_rig_def(self->from->file.model);
+        def.profile = self->edited.profile;
+        flinch_rig *rig;
+        check_ok(flinch_rig_create(&def, &rig, NULL));
+        const flinch_profile *built = flinch_rig_profile(rig);
+        assert_int_equal(built->region_count, derived->region_count);
+        for (int32_t i = 0; i < built->region_count; i++) {
+            assert_string_equal(built->regions[i].name, derived->regions[i].name);
+            check_near(flinch_dent_setting_get(&built->regions[i].dent, 0), i >= region ? 2 : 1, 0);
+        }
+        check_ok(flinch_rig_destroy(rig));
+    }
     studio_destroy(self);
 }
 

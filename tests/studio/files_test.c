@@ -1,6 +1,6 @@
 /* Opening, saving, reloading and exporting. */
-#include "studio/desk.h"
 #include "studio/export.h"
+#include "studio/helpers.h"
 
 #define PROFILE "figure.profile.json"
 
@@ -29,6 +29,17 @@ TEST(a_saved_profile_opens_with_its_model) {
     assert_null(document_step_label(&self->edited, -1));
     studio_open_path(self, "figure.glb");
     check_near(impact_of(studio_rig(self)), 2.5, 0);
+    studio_destroy(self);
+}
+
+TEST(a_cooked_model_opens_with_the_profile_that_it_was_cooked_with) {
+    write_json("heavy.json", "{'version': 1, 'mass': 123}");
+    done(flinch("cook", "figure.glb", "--profile", "heavy.json", "-o", "heavy.flinch"));
+    studio *self = open_studio("heavy.flinch");
+    check_near(mass_of(self), 123, 1e-3);
+    set_impact(self, 2);
+    check_near(mass_of(self), 123, 1e-3);
+    check_near(impact_of(studio_rig(self)), 2, 0);
     studio_destroy(self);
 }
 
@@ -168,7 +179,7 @@ TEST(the_last_hit_exports_as_a_clip_and_a_gif) {
     check_ok(export_to(self, EXPORT_CLIP, "hit.glb"));
     check_ok(export_to(self, EXPORT_GIF, "hit.gif"));
     model_file baked;
-    check_ok(model_file_load("hit.glb", NULL, 0, &baked, NULL));
+    check_ok(model_file_load("hit.glb", NULL, 0, NULL, &baked, NULL));
     check_near(flinch_clip_duration(baked.model->clips[0]), 2,
                1.2); /* the hit, and not the idling before it */
     check_above(baked.model->morph_count, 0);
@@ -182,6 +193,7 @@ TEST(the_last_hit_exports_as_a_clip_and_a_gif) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_saved_profile_opens_with_its_model),
+        cmocka_unit_test(a_cooked_model_opens_with_the_profile_that_it_was_cooked_with),
         cmocka_unit_test(a_failed_save_keeps_the_changes_and_the_model),
         cmocka_unit_test(a_profile_that_changes_on_disk_is_reloaded_and_undo_brings_back_unsaved_work),
         cmocka_unit_test(

@@ -1,5 +1,5 @@
 /* Scrubbing, slow motion, repeating, stages, presets and the pointer. */
-#include "studio/desk.h"
+#include "studio/helpers.h"
 #include "studio/viewport.h"
 
 static dvec3 head(const studio *self) {
@@ -146,7 +146,7 @@ TEST(body_settings_reach_what_they_name_and_outlast_a_hit) {
 
 TEST(a_montage_ends_when_it_was_predicted_to) {
     studio *self = open_studio("figure.glb");
-    studio_play_montage(self, flinch_rig_profile(studio_rig(self))->montages[0].name, NULL, 0.7);
+    studio_play_montage(self, flinch_rig_profile(studio_rig(self))->montages[0].name, NULL, 0.7, false);
     play_for(self, 6);
     take_play play = studio_take(self)->notes.play;
     check_above(play.timing.ends_in, 0.1);

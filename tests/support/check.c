@@ -1,5 +1,7 @@
 #include "support/check.h"
 
+#include "base/memory.h"
+
 uint32_t random_bits(uint64_t *seed) {
     uint64_t mixed = *seed += 0x9e3779b97f4a7c15u;
     mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9u;
@@ -33,12 +35,13 @@ static void *counted_allocate(void *user, size_t size, size_t alignment) {
         return NULL;
     counts->live++;
     counts->bytes += (int64_t)size;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    check(alignment <= MEMORY_ALIGNMENT, "an alignment of %d", (int)alignment);
+    return memory_take(&(flinch_allocator){0}, size, 1, size);
 }
 
 static void counted_release(void *user, void *memory) {
     ((counting_allocator *)user)->live--;
-    free(memory);
+    memory_free(&(flinch_allocator){0}, memory);
 }
 
 flinch_allocator counting(counting_allocator *counts) {

@@ -43,7 +43,7 @@ TEST(facing_does_not_depend_on_bone_axes_or_the_models_heading) {
     }
 }
 
-TEST(a_rig_with_no_get_up_blends_back_to_standing) {
+TEST(a_creature_with_no_get_up_clip_rises_without_one) {
     figure made;
     stage *on = open_figure(&made, (figure_def){.horse = true});
     float stood = points_of(on, on->actor).at[flinch_rig_body_joint(on->rig, 0)].y;
@@ -53,6 +53,33 @@ TEST(a_rig_with_no_get_up_blends_back_to_standing) {
     check_near(points_of(on, on->actor).at[flinch_rig_body_joint(on->rig, 0)].y, stood, 1e-3);
     stage_close(on);
     figure_free(&made);
+}
+
+TEST(a_creatures_clip_plays_only_from_the_side_that_it_starts_on) {
+    int32_t played = 0;
+    for (int side = -1; side <= 1; side += 2) {
+        figure made;
+        figure_make(&made, (figure_def){.beast = BEAST_DOG});
+        const figure_key keys[] = {{1, 0, quat_about(FORWARD, PI_F / 2), v3(0, -0.55f, 0)},
+                                   {1, 1.5f, quat_identity(), v3(0, 0, 0)}};
+        figure_add_clip(&made, "rise", keys, 2);
+        stage_def def = default_stage();
+        def.model = &made.model;
+        stage *on = stage_open(&def);
+        check_ok(flinch_ragdoll_start(on->world, on->actor, NULL));
+        flinch_hit_def blow = flinch_default_hit_def();
+        blow.point = dv3(-0.1 * side, 0.85, 0);
+        blow.direction = v3((float)side, 0, 0);
+        blow.impulse = 2 * info_of(on, on->actor).mass;
+        check_ok(flinch_hit(on->world, on->actor, &blow, NULL));
+        check_ok(flinch_get_up(on->world, on->actor));
+        stage_run_until(on, FLINCH_STATE_GETTING_UP, 8);
+        stage_run_until(on, FLINCH_STATE_ANIMATED, 8);
+        played += count_montage_events(on, FLINCH_MONTAGE_STARTED);
+        stage_close(on);
+        figure_free(&made);
+    }
+    assert_int_equal(played, 1);
 }
 
 TEST(a_skeleton_with_no_skin_reacts_too) {
@@ -92,13 +119,18 @@ TEST(the_get_up_that_starts_nearest_is_played_to_its_completion) {
         stage *on = stage_open(&def);
         knock_down_and_wait(on, BACKWARD);
         assert_string_equal(first_montage(on), "from_lying");
-        check_near(last_event(on, FLINCH_EVENT_STATE)->time - last_event(on, FLINCH_EVENT_GET_UP)->time,
-                   flinch_montage_length(flinch_rig_montages(on->rig), 0), 1e-6);
+        int32_t completed = 0;
+        while (on->events[completed].kind != FLINCH_EVENT_MONTAGE ||
+               on->events[completed].as.montage.kind != FLINCH_MONTAGE_COMPLETED)
+            check_below(++completed, on->event_count);
+        check_near(last_event(on, FLINCH_EVENT_STATE)->time, on->events[completed].time, 1e-6);
+        check_above(on->events[completed].time - last_event(on, FLINCH_EVENT_GET_UP)->time,
+                    flinch_montage_length(flinch_rig_montages(on->rig), 0));
         stage_close(on);
     }
 }
 
-TEST(a_profiles_montage_takes_the_place_of_a_built_in_stagger) {
+TEST(a_profiles_montage_takes_the_place_of_a_computed_stagger) {
     flinch_segment_def segment = flinch_default_segment_def("flinch_walk");
     flinch_montage_def montage = montage_of("reel", &segment);
     flinch_reaction_def reaction = {
@@ -113,7 +145,10 @@ TEST(a_profiles_montage_takes_the_place_of_a_built_in_stagger) {
         stage *on = stage_open(&def);
         strike(on, FLINCH_ROLE_CHEST, from_front ? BACKWARD : FORWARD, 1);
         stage_step(on, FRAME);
-        assert_string_equal(first_montage(on), from_front ? "reel" : "flinch_stagger_back");
+        assert_int_equal(count_montage_events(on, FLINCH_MONTAGE_STARTED), from_front);
+        assert_int_equal(count_events(on, FLINCH_EVENT_STAGGER_BEGAN), 1);
+        if (from_front)
+            assert_string_equal(first_montage(on), "reel");
         stage_close(on);
     }
 }
@@ -121,10 +156,11 @@ TEST(a_profiles_montage_takes_the_place_of_a_built_in_stagger) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(facing_does_not_depend_on_bone_axes_or_the_models_heading),
-        cmocka_unit_test(a_rig_with_no_get_up_blends_back_to_standing),
+        cmocka_unit_test(a_creature_with_no_get_up_clip_rises_without_one),
+        cmocka_unit_test(a_creatures_clip_plays_only_from_the_side_that_it_starts_on),
         cmocka_unit_test(a_skeleton_with_no_skin_reacts_too),
         cmocka_unit_test(the_get_up_that_starts_nearest_is_played_to_its_completion),
-        cmocka_unit_test(a_profiles_montage_takes_the_place_of_a_built_in_stagger),
+        cmocka_unit_test(a_profiles_montage_takes_the_place_of_a_computed_stagger),
     };
     return RUN_ON_EACH_ENGINE(tests, NULL);
 }

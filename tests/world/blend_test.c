@@ -136,12 +136,35 @@ TEST(a_drive_holds_the_pose_up_to_its_torque) {
     check_above(error_under_drive(1, 0.1f), 0.2f);
 }
 
+TEST(a_driven_ragdoll_sleeps_while_its_animation_is_still) {
+    stage *on = open_walking();
+    flinch_drive drive = flinch_default_drive();
+    drive.strength = 1;
+    go_limp(on, flinch_all_bodies(), 1);
+    check_ok(flinch_ragdoll_set_drive(on->world, on->actor, flinch_all_bodies(), &drive));
+    stage_run(on, 6);
+    assert_false(info_of(on, on->actor).asleep);
+    check_ok(
+        flinch_character_set_clip(on->world, on->actor, flinch_rig_find_clip(on->rig, "flinch_walk"), 0, 0));
+    stage_run(on, 8);
+    assert_true(info_of(on, on->actor).asleep);
+    figure_points before = points_of(on, on->actor);
+    check_ok(
+        flinch_character_set_clip(on->world, on->actor, flinch_rig_find_clip(on->rig, "flinch_walk"), 1, 0));
+    stage_run(on, 0.4);
+    assert_false(info_of(on, on->actor).asleep);
+    figure_points after = points_of(on, on->actor);
+    check_above(widest_gap(&before, &after), 0.05f);
+    stage_close(on);
+}
+
 TEST(an_animated_character_has_no_bodies) {
     stage *on = stage_open(NULL);
     stage_run(on, 0.2);
     assert_false(info_of(on, on->actor).has_bodies);
-    strike(on, FLINCH_ROLE_CHEST, BACKWARD, 0.3f);
+    go_limp(on, flinch_bodies_below(joint_of(on, FLINCH_ROLE_SPINE), true), 0.5f);
     assert_true(info_of(on, on->actor).has_bodies);
+    check_ok(flinch_get_up(on->world, on->actor));
     stage_run(on, 1.5);
     check_standing(on, on->actor);
     for (int32_t slot = 0; slot < default_stage().world.max_ragdolls; slot++)
@@ -330,6 +353,7 @@ int main(void) {
         cmocka_unit_test(pinned_bodies_are_spared_unless_asked_for),
         cmocka_unit_test(an_upper_body_ragdoll_leaves_the_legs_walking),
         cmocka_unit_test(a_drive_holds_the_pose_up_to_its_torque),
+        cmocka_unit_test(a_driven_ragdoll_sleeps_while_its_animation_is_still),
         cmocka_unit_test(an_animated_character_has_no_bodies),
         cmocka_unit_test(bones_keep_their_lengths_at_any_scale),
         cmocka_unit_test(a_spawn_half_inside_the_floor_stays_slow),

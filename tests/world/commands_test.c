@@ -12,6 +12,7 @@
 typedef struct member {
     flinch_character_id id;
     flinch_state told; /* by the events */
+    bool held;         /* it has been told that movement is off */
     bool dead;
 } member;
 
@@ -164,7 +165,8 @@ static void read_events(round_state *r) {
                                 (event->as.montage.kind == FLINCH_MONTAGE_ENDED);
         for (member *it = r->cast; it < r->cast + CAST && event->kind == FLINCH_EVENT_STATE; it++)
             if (!memcmp(&it->id, &event->character, sizeof it->id)) {
-                check_round(r, it->told != event->as.state.state);
+                check_round(r, it->told != event->as.state.state || it->held == event->as.state.movement);
+                it->held = !event->as.state.movement;
                 it->told = event->as.state.state;
             }
     }
@@ -172,10 +174,13 @@ static void read_events(round_state *r) {
 
 static void check_member(const round_state *r, const member *it) {
     flinch_character_info info = info_of(r->on, it->id);
-    check_round(r, info.state == it->told);
+    check_round(r, info.state == it->told && info.movement != it->held);
     check_round(r, info.dead == it->dead && (!info.dead || info.state == FLINCH_STATE_RAGDOLL));
-    check_round(r, info.dead || info.state != FLINCH_STATE_RAGDOLL || info.has_bodies);
-    (void)points_of(r->on, it->id); /* fails on a joint that is not finite */
+    /* Without bodies, it is still fighting the fall, on its feet. */
+    figure_points points = points_of(r->on, it->id); /* fails on a joint that is not finite */
+    float hips = points.at[flinch_rig_body_joint(info.rig, 0)].y - (float)info.root.position.y;
+    check_round(r, info.dead || info.state != FLINCH_STATE_RAGDOLL || info.has_bodies ||
+                       hips > 0.1f * info.height);
     for (int32_t b = 0; b < flinch_rig_data(info.rig)->body_count; b++) {
         flinch_body_info body;
         check_ok(flinch_ragdoll_query_body(r->on->world, it->id, b, &body));

@@ -1,5 +1,6 @@
 /* Falling, settling and getting up, wherever the body ends up. */
-#include "reaction/reaction.h"
+#include "behaviour/get_up_choice.h"
+#include "ragdoll/pose_intent.h"
 #include "stage.h"
 
 #define STAIR_RISE 0.17f
@@ -73,7 +74,7 @@ TEST(a_body_on_its_side_changes_its_facing_at_most_once) {
         int changes = -1;
         for (int i = 0; i < 200; i++) {
             flinch_facing next =
-                flinch_fall_facing(facing, sinf(radians(roll + random_between(&draws, -10, 10))));
+                flinch_lying_facing(facing, sinf(radians(roll + random_between(&draws, -10, 10))));
             changes += next != facing;
             facing = next;
         }
@@ -143,7 +144,10 @@ TEST(it_comes_out_from_under_a_table) {
     vec3 pelvis = place_of(on, FLINCH_ROLE_PELVIS);
     stage_add_box(on, v3(pelvis.x, 0.8f, pelvis.z), v3(0.9f, 0.05f, 1.6f));
     check_ok(flinch_get_up(on->world, on->actor));
-    run_until_up(on);
+    stage_run_until(on, FLINCH_STATE_GETTING_UP, 1);
+    stage_run_until(on, FLINCH_STATE_ANIMATED, 9); /* with the crawl */
+    stage_run(on, 1);
+    check_standing(on, on->actor);
     assert_true(capsule_is_clear(on));
     check_near(info_of(on, on->actor).root.position.y, 0, 0.01);
     stage_close(on);
@@ -176,19 +180,22 @@ TEST(it_does_not_stand_up_through_the_walls_of_a_pen) {
     stage_close(on);
 }
 
+/* Over the ground, at a share of the way from the heel to the toe. */
+static float sole_gap(const stage *on, const rig_limb *leg, float share) {
+    flinch_draw_data draw = flinch_character_draw_data(on->world, on->actor);
+    vec3 at = body_place(on->rig, draw.joints, leg->end, v3_lerp(leg->sole.heel, leg->sole.toe, share));
+    at = v3_add(to_floats(draw.position), mat_vector(&draw.to_world, at));
+    return at.y - ground_under(on, at);
+}
+
 static void check_feet_meet_the_ground(stage *on) {
-    static const flinch_role feet[] = {FLINCH_ROLE_FOOT_L, FLINCH_ROLE_FOOT_R};
-    float ankle = place_of(on, FLINCH_ROLE_FOOT_L).y - (float)info_of(on, on->actor).root.position.y;
     strike(on, FLINCH_ROLE_CHEST, BACKWARD, 3);
     stage_run_until(on, FLINCH_STATE_GETTING_UP, 8);
-    stage_run_until(on, FLINCH_STATE_ANIMATED, 5);
-    /* On a stair's edge the heel may be over one step and the toes on the next. */
-    vec3 to_toes = quat_rotate(quat_about(v3(0, 1, 0), info_of(on, on->actor).root.heading), v3(0, 0, 0.12f));
-    for (int i = 0; i < 2; i++) {
-        vec3 heel = place_of(on, feet[i]);
-        check_below(min_f(fabsf(heel.y - ankle - ground_under(on, heel)),
-                          fabsf(heel.y - ankle - ground_under(on, v3_add(heel, to_toes)))),
-                    0.04f);
+    stage_run_until(on, FLINCH_STATE_ANIMATED, 6);
+    /* Each sole rests on the highest ground that is under it. Its very tip may be in a riser. */
+    for (const rig_limb *leg = on->rig->limbs; leg < on->rig->limbs + on->rig->leg_count; leg++) {
+        check_below(min_f(sole_gap(on, leg, 0), sole_gap(on, leg, 1)), 0.015f);
+        check_above(min_f(sole_gap(on, leg, 0.2f), sole_gap(on, leg, 0.8f)), -0.015f);
     }
     vec3 root = to_floats(info_of(on, on->actor).root.position);
     check_near(root.y, ground_under(on, root), 0.01);
@@ -205,26 +212,34 @@ TEST(it_gets_up_on_a_slope) {
     }
 }
 
+/* From places all along a tread, since a foot that ends near a riser is the hard case. */
 TEST(it_gets_up_on_stairs) {
-    stage_def def = default_stage();
-    def.character.position.y = 20 * STAIR_RISE;
-    stage *on = stage_open(&def);
-    for (int i = 0; i < 20; i++)
-        stage_add_box(on, v3(0, STAIR_RISE * (19.5f - (float)i), 4.7f - STAIR_RUN * (float)i),
-                      v3(10, STAIR_RISE, 10));
-    check_feet_meet_the_ground(on);
-    check_below(info_of(on, on->actor).root.position.y, 19.5 * STAIR_RISE);
-    stage_close(on);
+    for (int start = 0; start < 12; start++) {
+        stage_def def = default_stage();
+        def.character.position = dv3(0, 20 * STAIR_RISE, 0.037 * (start % 8) - 0.1);
+        def.character.heading = 0.4f * (float)(start / 2 % 5 - 2) + (start % 2 ? PI_F : 0);
+        stage *on = stage_open(&def);
+        for (int i = 0; i < 20; i++)
+            stage_add_box(on, v3(0, STAIR_RISE * (19.5f - (float)i), 4.7f - STAIR_RUN * (float)i),
+                          v3(10, STAIR_RISE, 10));
+        check_feet_meet_the_ground(on);
+        check_below(info_of(on, on->actor).root.position.y, 19.5 * STAIR_RISE);
+        stage_close(on);
+    }
 }
 
 TEST(a_spot_is_never_inside_a_step) {
     stage *on = stage_open(NULL);
     stage_add_box(on, v3(0, 0.1f, 0), v3(1, 0.2f, 1));
-    vec3 no_path[RISING_PLACES] = {{0}};
+    vec3 no_path[HEAD_PATH_POINTS] = {{0}};
     dvec3 spot;
     /* From this low, the search for the ground starts inside the step. */
-    assert_true(flinch_ground_standing_spot(flinch_character_peek(on->world, on->actor), dv3(0, 0.3, 0),
-                                            dv3(0, -0.1, 0), no_path, &spot));
+    spot_search search = {.around = {.physics = &on->physics, .up = {0, 1, 0}},
+                          .pelvis = {0, 0.3, 0},
+                          .wanted = {0, -0.1, 0},
+                          .height = 1.8f,
+                          .radius = 0.3f};
+    assert_true(flinch_spot_search_run(&search, no_path, &spot));
     check_near(spot.y, ground_under(on, to_floats(spot)), 1e-3);
     stage_close(on);
 }

@@ -39,9 +39,9 @@ TEST(the_killing_shot_keeps_its_impulse) {
 
 TEST(pellets_throw_a_body_as_one_slug_would) {
     stage *on = open_settled(NULL);
-    for (int i = 0; i < 8; i++)
+    for (int i = 0; i < 12; i++)
         strike(on, FLINCH_ROLE_CHEST, BACKWARD, 0.3f);
-    check_near(mean_velocity(on).z, -2.4, 0.12);
+    check_near(mean_velocity(on).z, -3.6, 0.12);
     stage_close(on);
 }
 
@@ -81,7 +81,8 @@ static void check_runner_dies_in_stride(int when, bool flinching, float pose_rat
     run_for(on, 3);
     for (int frame = 0; frame < 3; frame++) {
         float was = place_of(on, FLINCH_ROLE_PELVIS).z;
-        drive_root(on, v3(0, 0, RUN), FRAME);
+        if (info_of(on, on->actor).movement)
+            drive_root(on, v3(0, 0, RUN), FRAME);
         if (when == 0)
             kill_now(on);
         check_ok(flinch_world_before_physics(on->world, FRAME));
@@ -102,7 +103,7 @@ TEST(a_runner_dies_in_stride_at_any_point_of_the_frame) {
         check_runner_dies_in_stride(0, false, 5, frames);
 }
 
-TEST(a_death_with_no_bodies_holds_its_place) {
+TEST(a_death_hands_over_to_simple_bodies) {
     stage_def def = default_stage();
     def.world.max_ragdolls = 0;
     stage *on = open_settled(&def);
@@ -110,10 +111,9 @@ TEST(a_death_with_no_bodies_holds_its_place) {
     death.montage = flinch_rig_find_montage(on->rig, "flinch_stagger_front");
     death.delay = 0.1f;
     check_ok(flinch_kill(on->world, on->actor, &death));
-    stage_run(on, 0.2);
-    vec3 foot = place_of(on, FLINCH_ROLE_FOOT_L);
-    stage_run(on, 2);
-    check_below(v3_distance(foot, place_of(on, FLINCH_ROLE_FOOT_L)), 1e-5f);
+    stage_run(on, 2.2);
+    assert_true(info_of(on, on->actor).simple_bodies);
+    check_below(place_of(on, FLINCH_ROLE_HEAD).y, 0.6);
     stage_close(on);
 }
 
@@ -229,7 +229,7 @@ int main(void) {
         cmocka_unit_test(a_run_is_inherited_once),
         cmocka_unit_test(a_run_is_over_once_a_death_clip_has_played),
         cmocka_unit_test(a_runner_dies_in_stride_at_any_point_of_the_frame),
-        cmocka_unit_test(a_death_with_no_bodies_holds_its_place),
+        cmocka_unit_test(a_death_hands_over_to_simple_bodies),
         cmocka_unit_test(a_hit_or_a_weight_takes_back_a_recovery),
         cmocka_unit_test(a_drive_given_during_a_get_up_is_kept),
         cmocka_unit_test(changing_one_weight_of_a_lying_body_pops_nothing),

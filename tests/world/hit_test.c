@@ -34,7 +34,9 @@ TEST(the_tier_follows_impulse_per_kilogram_at_any_scale) {
         def.character.scale = v3(scale, scale, scale);
         stage *on = stage_open(&def);
         check_near(info_of(on, on->actor).mass / flinch_rig_data(on->rig)->mass, scale * scale * scale, 1e-5);
-        flinch_hit_result result = strike(on, FLINCH_ROLE_CHEST, BACKWARD, cases[i / 2].speed);
+        float pace = info_of(on, on->actor).pace;
+        check_near(pace, sqrtf(place_of(on, FLINCH_ROLE_UPPER_LEG_L).y / 0.92f), 0.01);
+        flinch_hit_result result = strike(on, FLINCH_ROLE_CHEST, BACKWARD, cases[i / 2].speed * pace);
         stage_run(on, 0.05);
         assert_int_equal(result.tier, cases[i / 2].tier);
         assert_int_equal(last_event(on, FLINCH_EVENT_HIT)->as.hit.tier, result.tier);
@@ -47,9 +49,10 @@ TEST(hits_add_up_and_wear_off) {
     /* 0.4 + 0.4 exp(-t / 0.5) falls below 0.6 at t = 0.347. */
     for (int late = 0; late < 2; late++) {
         stage *on = stage_open(NULL);
-        strike(on, FLINCH_ROLE_CHEST, BACKWARD, 0.4f);
-        stage_step(on, late ? 0.35 : 0.34);
-        assert_int_equal(strike(on, FLINCH_ROLE_CHEST, BACKWARD, 0.4f).tier,
+        float pace = info_of(on, on->actor).pace;
+        strike(on, FLINCH_ROLE_CHEST, BACKWARD, 0.4f * pace);
+        stage_step(on, (late ? 0.35 : 0.34) * pace);
+        assert_int_equal(strike(on, FLINCH_ROLE_CHEST, BACKWARD, 0.4f * pace).tier,
                          late ? FLINCH_TIER_FLINCH : FLINCH_TIER_STAGGER);
         stage_close(on);
     }
@@ -67,7 +70,7 @@ TEST(a_capped_or_dent_only_hit_does_not_make_the_next_tap_heavy) {
     }
 }
 
-TEST(a_flinch_is_chosen_by_side_and_height) {
+TEST(a_profiles_flinch_is_chosen_by_side_and_height) {
     static const struct {
         flinch_role role;
         vec3 direction;
@@ -76,8 +79,16 @@ TEST(a_flinch_is_chosen_by_side_and_height) {
                  {FLINCH_ROLE_CHEST, {0, 0, 1}, "flinch_back_middle"},
                  {FLINCH_ROLE_LOWER_LEG_L, {-1, 0, 0}, "flinch_left_low"},
                  {FLINCH_ROLE_HEAD, {1, 0, 0}, "flinch_right_high"}};
+    const flinch_reaction_def reactions[] = {{.side = FLINCH_SIDE_FRONT, .montage = "flinch_front_high"},
+                                             {.side = FLINCH_SIDE_BACK, .montage = "flinch_back_middle"},
+                                             {.height = FLINCH_HEIGHT_LOW, .montage = "flinch_left_low"},
+                                             {.height = FLINCH_HEIGHT_HIGH, .montage = "flinch_right_high"}};
+    flinch_profile profile = flinch_default_profile();
+    profile.reactions = reactions;
+    profile.reaction_count = 4;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         stage_def def = default_stage();
+        def.profile = &profile;
         def.character.heading = 2;
         stage *on = stage_open(&def);
         flinch_hit_def blow =
@@ -86,27 +97,6 @@ TEST(a_flinch_is_chosen_by_side_and_height) {
         land(on, &blow);
         stage_run(on, 0.15);
         assert_string_equal(started_montage(on), cases[i].montage);
-        check_near(body_at(on, cases[i].role).weight, 0.3, 0.1);
-        stage_close(on);
-    }
-}
-
-TEST(a_stagger_steps_away_from_the_blow) {
-    for (int i = 0; i < 10; i++) {
-        stage *on = stage_open(NULL);
-        vec3 way = quat_rotate(quat_about(v3(0, 1, 0), 0.65f * (float)i), BACKWARD), swept = v3(0, 0, 0);
-        strike(on, FLINCH_ROLE_CHEST, way, 1.3f);
-        for (int frame = 0; frame < 120; frame++) {
-            stage_step(on, FRAME);
-            swept = v3_add(swept, info_of(on, on->actor).root_shift);
-            if (frame == 15) {
-                check_near(body_at(on, FLINCH_ROLE_CHEST).weight, 0.65, 0.15);
-                check_near(body_at(on, FLINCH_ROLE_FOOT_L).weight, 0, 0);
-            }
-        }
-        check_below(v3_distance(swept, to_floats(info_of(on, on->actor).root.position)), 1e-4f);
-        check_above(v3_dot(swept, way), 0.5f);
-        check_below(v3_length(v3_flatten(swept, way)), 0.1f);
         stage_close(on);
     }
 }
@@ -129,14 +119,17 @@ TEST(each_system_can_be_switched_off) {
     for (int off = 0; off < 3; off++) {
         stage *on = stage_open(NULL);
         flinch_hit_def blow = blow_to(on, FLINCH_ROLE_CHEST, BACKWARD, 1);
+        float stood = place_of(on, FLINCH_ROLE_CHEST).z;
         blow.dent = off != 0;
         blow.animation = off != 1;
         blow.physics = off != 2;
         land(on, &blow);
         stage_run(on, 0.05);
         assert_int_equal(is_dented(on), blow.dent);
-        assert_int_equal(count_montage_events(on, FLINCH_MONTAGE_STARTED), blow.animation);
-        assert_int_equal(info_of(on, on->actor).has_bodies, blow.physics);
+        assert_int_equal(info_of(on, on->actor).movement, !blow.animation);
+        check_below(place_of(on, FLINCH_ROLE_CHEST).z, stood - 0.02f);
+        blow.impulse *= 5;
+        assert_int_equal(land(on, &blow).tier, blow.physics ? FLINCH_TIER_KNOCK_DOWN : FLINCH_TIER_STAGGER);
         stage_close(on);
     }
 }
@@ -211,7 +204,7 @@ TEST(a_blast_throws_those_in_reach_and_not_the_sheltered) {
     assert_int_equal(last_event(on, FLINCH_EVENT_HIT)->as.hit.tag, 77);
     check_near(last_event(on, FLINCH_EVENT_HIT)->as.hit.impulse, 400 * (1 - 5.65 / 6), 4);
     check_below(mean_velocity(on).z, -1.5f);
-    assert_true(info_of(on, edge).has_bodies && info_of(on, edge).movement);
+    assert_true(flinch_character_draw_data(on->world, edge).dented && info_of(on, edge).movement);
     check_standing(on, far);
     check_standing(on, sheltered);
     stage_close(on);
@@ -247,16 +240,17 @@ TEST(rays_spheres_and_capsules_find_the_nearest_skin) {
     stage_close(on);
 }
 
-TEST(with_the_pool_empty_a_hit_still_dents_and_staggers) {
+TEST(with_the_engine_taken_a_hit_still_does_its_work) {
     stage_def def = default_stage();
     def.world.max_ragdolls = 1;
     stage *on = stage_open(&def);
     check_ok(flinch_ragdoll_start(on->world, stage_add_character(on, v3(5, 0, 0), 0), NULL));
-    flinch_hit_result result = strike(on, FLINCH_ROLE_CHEST, BACKWARD, 3);
-    assert_true(result.no_bodies && result.dented && result.instance);
-    check_status(flinch_ragdoll_start(on->world, on->actor, NULL), FLINCH_NO_BODIES);
-    stage_run(on, 3);
-    check_standing(on, on->actor);
+    flinch_hit_result result = strike(on, FLINCH_ROLE_CHEST, BACKWARD, 1);
+    assert_true(result.dented && !info_of(on, on->actor).movement);
+    stage_run(on, 0.2);
+    assert_int_equal(strike(on, FLINCH_ROLE_CHEST, BACKWARD, 3).tier, FLINCH_TIER_KNOCK_DOWN);
+    stage_run(on, 1.2);
+    check_below(place_of(on, FLINCH_ROLE_HEAD).y, 0.75);
     stage_close(on);
 }
 
@@ -265,8 +259,7 @@ int main(void) {
         cmocka_unit_test(the_tier_follows_impulse_per_kilogram_at_any_scale),
         cmocka_unit_test(hits_add_up_and_wear_off),
         cmocka_unit_test(a_capped_or_dent_only_hit_does_not_make_the_next_tap_heavy),
-        cmocka_unit_test(a_flinch_is_chosen_by_side_and_height),
-        cmocka_unit_test(a_stagger_steps_away_from_the_blow),
+        cmocka_unit_test(a_profiles_flinch_is_chosen_by_side_and_height),
         cmocka_unit_test(a_flinch_spares_an_attack_and_a_stagger_does_not),
         cmocka_unit_test(each_system_can_be_switched_off),
         cmocka_unit_test(a_hit_may_force_or_cap_its_tier_and_name_its_montage),
@@ -274,7 +267,7 @@ int main(void) {
         cmocka_unit_test(hit_stop_holds_the_body_and_shows_the_dent),
         cmocka_unit_test(a_blast_throws_those_in_reach_and_not_the_sheltered),
         cmocka_unit_test(rays_spheres_and_capsules_find_the_nearest_skin),
-        cmocka_unit_test(with_the_pool_empty_a_hit_still_dents_and_staggers),
+        cmocka_unit_test(with_the_engine_taken_a_hit_still_does_its_work),
     };
     return RUN_ON_EACH_ENGINE(tests, NULL);
 }

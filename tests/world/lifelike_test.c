@@ -1,4 +1,5 @@
 /* How alive the reactions are, in numbers. It prints each figure; give it a model's path to measure that. */
+#include "core/figures.h"
 #include "flinch/skin.h"
 #include "stage.h"
 
@@ -6,6 +7,13 @@
 
 #define WAYS 16
 #define TOUCHING 0.005f /* skin this near the floor is on it */
+
+static bool on_mannequin;
+
+/* The mannequin is held close to its own figures; another model only to what any human should meet. */
+static float bound(float mannequin, float other) {
+    return on_mannequin ? mannequin : other;
+}
 
 static vec3 way_number(int i) {
     return quat_rotate(quat_about(v3(0, 1, 0), 2 * PI_F * (float)i / WAYS), BACKWARD);
@@ -15,13 +23,15 @@ static float pace(const stage *on) {
     return sqrtf(info_of(on, on->actor).height / 1.8f);
 }
 
-static stage *open_staying_down(float tension) {
+/* `model` may be NULL. */
+static stage *open_staying_down(const flinch_model *model, float tension) {
     static flinch_profile profile;
     profile = flinch_default_profile();
     profile.tuning.fall_tension = tension;
     profile.tuning.auto_get_up = false;
     stage_def def = default_stage();
     def.profile = &profile;
+    def.model = model;
     return stage_open(&def);
 }
 
@@ -51,26 +61,56 @@ static float head_impact(stage *on, vec3 way, float speed) {
     return fastest;
 }
 
+typedef struct head_impacts {
+    float guarded, slack; /* means */
+    float worst;          /* ratio */
+} head_impacts;
+
+static head_impacts fell_both(stage *living, stage *limp, bool forward) {
+    head_impacts found = {0};
+    for (int i = 0; i < 9; i++) {
+        int aside = i % 3 - 1, force = i / 3;
+        vec3 way = way_number(forward * WAYS / 2 + aside);
+        float with = head_impact(living, way, 2.5f + (float)force),
+              without = head_impact(limp, way, 2.5f + (float)force);
+        found.guarded += with / 9;
+        found.slack += without / 9;
+        found.worst = max_f(found.worst, with / without);
+    }
+    return found;
+}
+
 TEST(a_living_fall_halves_the_heads_impact) {
-    stage *living = open_staying_down(1), *limp = open_staying_down(0);
-    for (int half = 0; half < 2; half++) {
-        float guarded = 0, slack = 0, worst = 0;
-        for (int i = 0; i < 9; i++) {
-            int aside = i % 3 - 1, force = i / 3;
-            vec3 way = way_number(half * WAYS / 2 + aside);
-            float with = head_impact(living, way, 2.5f + (float)force),
-                  without = head_impact(limp, way, 2.5f + (float)force);
-            guarded += with / 9;
-            slack += without / 9;
-            worst = max_f(worst, with / without);
-        }
+    stage *living = open_staying_down(NULL, 1), *limp = open_staying_down(NULL, 0);
+    for (int forward = 0; forward < 2; forward++) {
+        head_impacts head = fell_both(living, limp, forward);
         printf("head impact, %s: %.2f m/s living, %.2f m/s limp; worst ratio %.2f\n",
-               half ? "forward" : "backward", (double)guarded, (double)slack, (double)worst);
-        check_above(slack, 1.0f);
-        check_below(worst, 0.5f);
+               forward ? "forward" : "backward", (double)head.guarded, (double)head.slack,
+               (double)head.worst);
+        check_below(head.guarded, bound(0.3f, pace(living)));
+        check_near(head.slack, (forward ? 4.4f : 3.5f) * pace(limp), bound(0.5f, 1.5f * pace(limp)));
+        check_below(head.worst, 0.5f);
     }
     stage_close(living);
     stage_close(limp);
+}
+
+TEST(a_head_three_times_as_wide_is_guarded_too) {
+    figure made;
+    figure_make(&made, (figure_def){.big_head = true, .loose_feet = true, .axes_seed = 2});
+    stage *living = open_staying_down(&made.model, 1), *limp = open_staying_down(&made.model, 0);
+    for (int forward = 0; forward < 2; forward++) {
+        head_impacts head = fell_both(living, limp, forward);
+        printf("big head, %s: %.2f m/s living, %.2f m/s limp; worst ratio %.2f\n",
+               forward ? "forward" : "backward", (double)head.guarded, (double)head.slack,
+               (double)head.worst);
+        check_below(head.guarded, 1.0f);
+        check_near(head.slack, forward ? 5.3f : 2.6f, 0.5f);
+        check_below(head.worst, 0.5f);
+    }
+    stage_close(living);
+    stage_close(limp);
+    figure_free(&made);
 }
 
 static float fastest_joint(const figure_points *before, const figure_points *now) {
@@ -78,7 +118,7 @@ static float fastest_joint(const figure_points *before, const figure_points *now
 }
 
 TEST(a_settled_body_is_soon_asleep) {
-    stage *on = open_staying_down(1);
+    stage *on = open_staying_down(NULL, 1);
     double since_rest = 0, since_hit = 0;
     for (int i = 0; i < 2 * WAYS; i++) {
         respawn(on);
@@ -99,6 +139,8 @@ TEST(a_settled_body_is_soon_asleep) {
         since_hit = fmax(since_hit, flinch_world_time(on->world) - hit);
     }
     printf("asleep: at most %.2f s after settling, %.2f s after the hit\n", since_rest, since_hit);
+    check_below(since_rest, 2 * pace(on));
+    check_below(since_hit, 4 * pace(on));
     stage_close(on);
 }
 
@@ -188,27 +230,54 @@ static void watch_frames(watch *w, double seconds) {
     }
 }
 
-static void report(const watch *w, const char *what) {
+/* The bounds are in metres on a character 1.8 m tall. */
+static void check_watched(const watch *w, const char *what, float most_slide, float most_sink,
+                          float most_pop) {
     float size = info_of(w->on, w->on->actor).height / 1.8f;
     printf("%s: a planted foot slides %.1f cm, skin sinks %.1f cm, a joint's step grows %.1f cm in a frame\n",
            what, 100 * (double)w->slide, 100 * (double)w->sink, 100 * (double)w->pop);
-    check_below(w->slide, 0.02f * size);
+    check_below(w->slide, most_slide * size);
+    check_below(w->sink, most_sink * size);
+    check_below(w->pop, most_pop * size);
 }
 
-TEST(a_stagger_keeps_its_planted_feet) {
-    watch w = watch_open(stage_open(NULL));
+static void stagger_every_way(const flinch_model *model, const char *what) {
+    watch w = watch_open(open_staying_down(model, 1));
     for (int i = 0; i < WAYS; i++) {
         respawn(w.on);
         assert_int_equal(strike(w.on, FLINCH_ROLE_CHEST, way_number(i), 1.3f).tier, FLINCH_TIER_STAGGER);
         watch_frames(&w, 3);
         check_standing(w.on, w.on->actor);
     }
-    report(&w, "staggers");
+    check_watched(&w, what, model ? 0.02f : bound(0.005f, 0.02f), model ? 0.015f : bound(0.003f, 0.015f),
+                  bound(0.025f, 0.07f));
     watch_close(&w);
 }
 
+TEST(a_stagger_keeps_its_planted_feet) {
+    stagger_every_way(NULL, "staggers");
+    figure made;
+    figure_make(&made, (figure_def){.big_head = true, .loose_feet = true, .axes_seed = 2});
+    stagger_every_way(&made.model, "staggers with a big head and loose feet");
+    figure_free(&made);
+}
+
+TEST(a_stagger_keeps_a_long_sword_and_cape_out_of_the_floor) {
+    figure made;
+    figure_make(&made, (figure_def){.trailing = true, .loose_feet = true});
+    watch w = watch_open(open_staying_down(&made.model, 1));
+    for (int i = 0; i < WAYS; i++) {
+        respawn(w.on);
+        shove(w.on, v3_scale(way_number(i), 1.3f));
+        watch_frames(&w, 3);
+    }
+    check_watched(&w, "staggers with a long sword and cape", 0.02f, 0.015f, 0.036f);
+    watch_close(&w);
+    figure_free(&made);
+}
+
 TEST(a_get_up_keeps_its_planted_feet_and_never_pops) {
-    watch w = watch_open(open_staying_down(1));
+    watch w = watch_open(open_staying_down(NULL, 1));
     for (int i = 0; i < WAYS; i++) {
         respawn(w.on);
         strike(w.on, FLINCH_ROLE_CHEST, way_number(i), 3 * pace(w.on));
@@ -217,17 +286,19 @@ TEST(a_get_up_keeps_its_planted_feet_and_never_pops) {
         watch_frames(&w, 5.5);
         check_standing(w.on, w.on->actor);
     }
-    report(&w, "get-ups");
-    check_below(w.pop, 0.02f * info_of(w.on, w.on->actor).height);
+    check_watched(&w, "get-ups", bound(0.005f, 0.02f), 0.015f, 0.036f);
     watch_close(&w);
 }
 
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_living_fall_halves_the_heads_impact),
+        cmocka_unit_test(a_head_three_times_as_wide_is_guarded_too),
         cmocka_unit_test(a_settled_body_is_soon_asleep),
         cmocka_unit_test(a_stagger_keeps_its_planted_feet),
+        cmocka_unit_test(a_stagger_keeps_a_long_sword_and_cape_out_of_the_floor),
         cmocka_unit_test(a_get_up_keeps_its_planted_feet_and_never_pops),
     };
+    on_mannequin = count == 1;
     return RUN_ON_EACH_ENGINE(tests, count > 1 ? arguments[1] : NULL);
 }

@@ -201,7 +201,8 @@ TEST(a_character_can_be_destroyed_in_a_callback) {
     stage *on = stage_open(&def);
     flinch_play_def play = flinch_default_play_def(0);
     check_ok(flinch_character_play(on->world, on->actor, &play, NULL));
-    strike(on, FLINCH_ROLE_CHEST, BACKWARD, 0.3f);
+    play.montage = flinch_rig_find_montage(on->rig, "flinch_front_high");
+    check_ok(flinch_character_play(on->world, on->actor, &play, NULL));
     stage_step(on, 0.3);
     stage_run(on, 1);
     assert_int_equal(calls, 1);
@@ -231,14 +232,15 @@ TEST(events_outlive_the_rig_of_a_destroyed_character) {
     stage_def def = default_stage();
     def.profile = &profile;
     stage *on = stage_open(&def);
-    strike(on, FLINCH_ROLE_CHEST, BACKWARD, 1);
+    flinch_play_def play = flinch_default_play_def(flinch_rig_find_montage(on->rig, "flinch_stagger_front"));
+    check_ok(flinch_character_play(on->world, on->actor, &play, NULL));
     const char *in_rig = flinch_montage_data(flinch_rig_montages(on->rig),
                                              flinch_rig_find_montage(on->rig, "flinch_stagger_front"))
                              ->sections[0]
                              .name;
     check_ok(flinch_character_destroy(on->world, on->actor));
     stage_step(on, FRAME);
-    const flinch_montage_event *section = &on->events[2].as.montage;
+    const flinch_montage_event *section = &on->events[1].as.montage;
     assert_int_equal(section->kind, FLINCH_MONTAGE_SECTION);
     assert_ptr_not_equal(section->name, in_rig);
     check_ok(flinch_rig_destroy(on->rig));
@@ -306,15 +308,16 @@ TEST(the_floor_limit_is_in_metres_in_any_world) {
     stage_close(on);
 }
 
-TEST(an_engine_out_of_bodies_is_an_error) {
+TEST(an_engine_out_of_bodies_is_no_error) {
     stage_def def = default_stage();
     def.engine.max_bodies = flinch_rig_data(plain_rig())->body_count + 1;
     stage *on = stage_open(&def);
-    flinch_character_def second = flinch_default_character_def(on->rig);
-    flinch_character_id id;
-    check_refused(on, flinch_character_create(on->world, &second, &id), FLINCH_PHYSICS_FULL,
-                  "physics engine");
+    flinch_character_id second = stage_add_character(on, v3(5, 0, 0), 0);
+    check_ok(flinch_kill(on->world, second, NULL));
     assert_false(strike(on, FLINCH_ROLE_CHEST, BACKWARD, 3).no_bodies);
+    stage_step(on, FRAME);
+    assert_true(info_of(on, on->actor).simple_bodies && !info_of(on, second).simple_bodies);
+    assert_int_equal(count_events(on, FLINCH_EVENT_PHYSICS_FAILED), 0);
     stage_close(on);
 }
 
@@ -328,6 +331,16 @@ TEST(a_full_contact_buffer_is_an_event) {
         check_status(last_event(on, FLINCH_EVENT_PHYSICS_FAILED)->as.failure, FLINCH_PHYSICS_FULL);
     else
         check_above(place_of(on, FLINCH_ROLE_PELVIS).y, 0.0f);
+    stage_close(on);
+}
+
+TEST(only_its_world_advances_a_characters_player) {
+    stage *on = stage_open(NULL);
+    flinch_playback playback;
+    check_ok(flinch_character_playback(on->world, on->actor, &playback));
+    check_refused(on, flinch_player_advance(&playback, 5), FLINCH_WRONG_STATE, "its world");
+    check_refused(on, flinch_player_advance_to(&playback, 5), FLINCH_WRONG_STATE, "its world");
+    check_near(flinch_player_time(playback.player), 0, 0);
     stage_close(on);
 }
 
@@ -350,8 +363,9 @@ int main(void) {
         cmocka_unit_test(a_time_scale_of_zero_holds_bodies_through_a_games_own_ticks),
         cmocka_unit_test(a_back_end_serves_one_world_at_a_time),
         cmocka_unit_test(the_floor_limit_is_in_metres_in_any_world),
-        cmocka_unit_test(an_engine_out_of_bodies_is_an_error),
+        cmocka_unit_test(an_engine_out_of_bodies_is_no_error),
         cmocka_unit_test(a_full_contact_buffer_is_an_event),
+        cmocka_unit_test(only_its_world_advances_a_characters_player),
     };
     return RUN_ON_EACH_ENGINE(tests, NULL);
 }

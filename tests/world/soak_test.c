@@ -1,16 +1,16 @@
 /* Seeded knock-downs among stairs, slopes, walls and other characters, with random frame times and
  * interruptions. Arguments: how many, and a model's path. */
-#include "stage.h"
+#include "obstacles.h"
 
 #include <stdio.h>
 
 #define CAST 3
-#define MAX_BOXES 16
+#define PROPS 4
 #define INTERRUPTIONS_END 7.0 /* seconds into a round */
 #define ROUND_LIMIT 30.0
 
 typedef struct tally {
-    long knock_downs, get_ups, blocked, interruptions;
+    long knock_downs, get_ups, blocked, interruptions, props;
     long not_finite, through_floor, inside, stuck;
     double longest;
 } tally;
@@ -20,42 +20,15 @@ typedef struct round {
     long number;
     stage *on;
     flinch_character_id cast[CAST];
-    flinch_box boxes[MAX_BOXES];
-    int32_t box_count;
-    bool blocked[CAST], faulty;
+    obstacles around;
+    uint32_t props[PROPS];
+    int prop_count;
+    bool blocked[CAST], rising[CAST], faulty;
+    double disturbed; /* the time of the last hit or interruption */
     tally *counts;
 } round_state;
 
 static long wanted_knock_downs = 60;
-
-static void add_box(round_state *r, quat turn, vec3 center, vec3 size, float tilt) {
-    flinch_box *box = &r->boxes[r->box_count++];
-    *box = (flinch_box){.center = to_doubles(quat_rotate(turn, center)),
-                        .rotation = quat_mul(turn, quat_about(v3(1, 0, 0), tilt)),
-                        .size = size};
-    uint32_t id;
-    check_ok(r->on->physics.add_box(r->on->physics.context, box, &id));
-}
-
-/* One of a staircase, a ramp, a wall or a table on each of three sides, near enough to fall on. */
-static void build_scenery(round_state *r) {
-    float yaw = random_between(&r->seed, 0, 2 * PI_F);
-    for (int side = 0; side < 3; side++) {
-        quat turn = quat_about(v3(0, 1, 0), yaw + (float)side * 2 * PI_F / 3);
-        float near = random_between(&r->seed, 0.9f, 1.6f), slope = random_between(&r->seed, 0.15f, 0.55f);
-        int32_t kind = random_below(&r->seed, 4);
-        for (int step = 0; step < 5 && kind == 0; step++)
-            add_box(r, turn, v3(0, 0.085f + 0.17f * (float)step, near + 1.5f + 0.14f * (float)step),
-                    v3(3, 0.17f, 3 - 0.28f * (float)step), 0);
-        if (kind == 1)
-            add_box(r, turn, v3(0, 2 * sinf(slope) - cosf(slope), near + 2 * cosf(slope) + sinf(slope)),
-                    v3(3, 2, 4), -slope);
-        else if (kind == 2)
-            add_box(r, turn, v3(0, 1.5f, near + 0.1f), v3(5, 3, 0.2f), 0);
-        else if (kind == 3)
-            add_box(r, turn, v3(0, 0.75f, near + 0.5f), v3(1.6f, 0.1f, 1), 0);
-    }
-}
 
 static void hit_anywhere(round_state *r, flinch_character_id id, float speed) {
     vec3 way = random_direction(&r->seed);
@@ -74,6 +47,7 @@ static void interrupt(round_state *r) {
     if (info_of(r->on, id).state == FLINCH_STATE_ANIMATED)
         return;
     r->counts->interruptions++;
+    r->disturbed = flinch_world_time(world);
     flinch_playback playback;
     check_ok(flinch_character_playback(world, id, &playback));
     flinch_play_def flinch =
@@ -100,28 +74,6 @@ static void fault(round_state *r, long *count, const char *what, int who) {
     r->faulty = true;
 }
 
-/* By the boxes' own geometry, not by the engine's queries, which the get-up itself relies on. */
-static float distance_to_box(const flinch_box *box, dvec3 point) {
-    vec3 local = quat_rotate(quat_inverse(box->rotation), dv3_sub(point, box->center)),
-         half = v3_scale(box->size, 0.5f);
-    return v3_distance(local, v3_min(v3_max(local, v3_scale(half, -1)), half));
-}
-
-static bool stands_in_an_obstacle(const round_state *r, flinch_character_id id) {
-    flinch_character_info info = info_of(r->on, id);
-    float low = info.capsule_radius + 0.12f * info.height, high = info.height - info.capsule_radius;
-    for (int32_t b = 0; b < r->box_count; b++) {
-        if (distance_to_box(&r->boxes[b], dv3_add(info.root.position, v3(0, 0.05f, 0))) == 0)
-            return true;
-        for (int i = 0; i <= 16; i++)
-            if (distance_to_box(&r->boxes[b],
-                                dv3_add(info.root.position, v3(0, lerp_f(low, high, (float)i / 16), 0))) <
-                info.capsule_radius - 0.01f)
-                return true;
-    }
-    return false;
-}
-
 static void watch_events(round_state *r) {
     for (int32_t i = 0; i < r->on->event_count; i++) {
         const flinch_event *event = &r->on->events[i];
@@ -130,10 +82,17 @@ static void watch_events(round_state *r) {
             fault(r, &r->counts->not_finite, "physics failed", who);
         if (event->kind == FLINCH_EVENT_GET_UP || event->kind == FLINCH_EVENT_GET_UP_BLOCKED)
             r->blocked[who] = event->kind == FLINCH_EVENT_GET_UP_BLOCKED;
-        if (event->kind != FLINCH_EVENT_STATE || event->as.state.state != FLINCH_STATE_ANIMATED)
+        if (event->kind == FLINCH_EVENT_HIT)
+            r->disturbed = event->time;
+        if (event->kind != FLINCH_EVENT_STATE)
             continue;
-        r->counts->get_ups++;
-        if (stands_in_an_obstacle(r, event->character))
+        bool has_risen = r->rising[who] && event->as.state.state == FLINCH_STATE_ANIMATED;
+        r->rising[who] = event->as.state.state == FLINCH_STATE_GETTING_UP;
+        r->counts->get_ups += has_risen;
+        /* The others are a stagger's, after a collision. */
+        flinch_character_info info = info_of(r->on, event->character);
+        if (event->as.state.state == FLINCH_STATE_ANIMATED &&
+            capsule_overlap(&r->around, info) > (has_risen ? 0.01f : STAGGER_OVERLAP * info.capsule_radius))
             fault(r, &r->counts->inside, "stands inside an obstacle", who);
     }
     r->on->event_count = 0;
@@ -153,19 +112,46 @@ static int watch_cast(round_state *r) {
     return down;
 }
 
-static void play_round(long number, tally *counts) {
+/* From above, at one of the cast. */
+static void throw_prop(round_state *r) {
+    static const vec3 wedge[] = {{-0.3f, 0, -0.2f}, {0.3f, 0, -0.2f}, {0, 0, 0.3f}, {0, 0.3f, 0}};
+    const flinch_shape_def shapes[] = {{FLINCH_SHAPE_BOX, .size = {0.4f, 0.4f, 0.4f}},
+                                       {FLINCH_SHAPE_CAPSULE, .radius = 0.15f},
+                                       {FLINCH_SHAPE_CONVEX, .points = wedge, .point_count = 4}};
+    vec3 aim = points_of(r->on, r->cast[random_below(&r->seed, CAST)]).at[joint_of(r->on, FLINCH_ROLE_CHEST)];
+    vec3 from = v3_along(v3(0, 3.6f, 0), random_direction(&r->seed), 0.3f);
+    r->props[r->prop_count++] =
+        stage_add_prop(r->on, shapes[random_below(&r->seed, 3)], from, v3_scale(v3_sub(aim, from), 2.5f),
+                       random_between(&r->seed, 2, 25), 0);
+    r->counts->props++;
+}
+
+static void check_props(round_state *r) {
+    for (int i = 0; i < r->prop_count; i++) {
+        flinch_body_state state;
+        check_ok(r->on->physics.read_object(r->on->physics.context, r->props[i], &state));
+        vec3 at = to_floats(state.position);
+        if (!v3_finite(at) || (at.y < -0.05f && max_f(fabsf(at.x), fabsf(at.z)) < 19))
+            fault(r, &r->counts->through_floor, "a prop is through the floor", i);
+    }
+}
+
+static void play_round(long number, int32_t budget, bool level, tally *counts) {
+    stage_def def = default_stage();
+    def.engine.ground = !level;
     round_state r = {.seed = 0x9e3779b97f4a7c15u * (uint64_t)(number + 1),
                      .number = number,
-                     .on = stage_open(NULL),
+                     .on = stage_open(&def),
                      .counts = counts};
-    build_scenery(&r);
+    check_ok(flinch_world_set_ragdoll_budget(r.on->world, budget));
+    r.around = (level ? obstacles_build_mesh : obstacles_build)(r.on, &r.seed);
     r.cast[0] = r.on->actor;
     for (int who = 1; who < CAST; who++)
         r.cast[who] =
             stage_add_character(r.on, v3(who == 1 ? -0.4f : 0.4f, 0, random_between(&r.seed, -0.3f, 0.3f)),
                                 random_between(&r.seed, -PI_F, PI_F));
     for (int who = 0; who < CAST; who++)
-        hit_anywhere(&r, r.cast[who], random_between(&r.seed, 2.1f, 6));
+        hit_anywhere(&r, r.cast[who], random_between(&r.seed, 2.1f, 6) * flinch_rig_data(r.on->rig)->pace);
     counts->knock_downs += CAST;
     float usual = random_between(&r.seed, 0.006f, 0.04f);
     while (watch_cast(&r) && flinch_world_time(r.on->world) < ROUND_LIMIT) {
@@ -173,6 +159,8 @@ static void play_round(long number, tally *counts) {
                                                        : random_between(&r.seed, 0, 0.25f));
         if (flinch_world_time(r.on->world) < INTERRUPTIONS_END && (double)random_between(&r.seed, 0, 2) < dt)
             interrupt(&r);
+        if (level && r.prop_count < PROPS && flinch_world_time(r.on->world) > 0.5 + 1.5 * r.prop_count)
+            throw_prop(&r);
         stage_step(r.on, dt);
         watch_events(&r);
     }
@@ -181,26 +169,46 @@ static void play_round(long number, tally *counts) {
         if (info_of(r.on, r.cast[who]).state != FLINCH_STATE_ANIMATED)
             fault(&r, &counts->stuck, r.blocked[who] ? "is blocked" : "is stuck", who);
     }
-    counts->longest = fmax(counts->longest, flinch_world_time(r.on->world));
+    check_props(&r);
+    counts->longest = fmax(counts->longest, flinch_world_time(r.on->world) - r.disturbed);
     stage_close(r.on);
 }
 
-TEST(every_knock_down_ends_standing_in_the_clear) {
+static void soak(int32_t budget, bool level) {
     tally counts = {0};
     for (long number = 0; counts.knock_downs < wanted_knock_downs; number++)
-        play_round(number, &counts);
-    printf("%ld knock-downs, %ld interruptions, %ld get-ups; the longest round took %.1f s\n"
+        play_round(number, budget, level, &counts);
+    printf("%ld knock-downs, %ld interruptions, %ld props, %ld get-ups; all stood within %.1f s of a "
+           "disturbance\n"
            "not finite %ld, through the floor %ld, inside an obstacle %ld, stuck %ld (%ld reported as "
            "blocked)\n",
-           counts.knock_downs, counts.interruptions, counts.get_ups, counts.longest, counts.not_finite,
-           counts.through_floor, counts.inside, counts.stuck, counts.blocked);
+           counts.knock_downs, counts.interruptions, counts.props, counts.get_ups, counts.longest,
+           counts.not_finite, counts.through_floor, counts.inside, counts.stuck, counts.blocked);
     assert_int_equal(counts.not_finite + counts.through_floor + counts.inside + counts.stuck, 0);
-    check_above(counts.interruptions, 0);
+    assert_int_equal(counts.blocked, 0);
+    assert_int_equal(counts.props >= counts.knock_downs / 2, level);
+    check_above(2 * counts.interruptions, counts.knock_downs);
+    check(counts.get_ups >= counts.knock_downs, "only %ld get-ups", counts.get_ups);
+    check_below(counts.longest, 12);
+}
+
+TEST(every_knock_down_ends_standing_in_the_clear) {
+    soak(CAST, false);
+}
+
+TEST(so_does_every_one_on_simple_bodies) {
+    soak(0, false);
+}
+
+TEST(and_on_a_level_of_triangles_with_props_thrown_in) {
+    soak(CAST, true);
 }
 
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_knock_down_ends_standing_in_the_clear),
+        cmocka_unit_test(so_does_every_one_on_simple_bodies),
+        cmocka_unit_test(and_on_a_level_of_triangles_with_props_thrown_in),
     };
     wanted_knock_downs = count > 1 ? strtol(arguments[1], NULL, 10) : wanted_knock_downs;
     return RUN_ON_EACH_ENGINE(tests, count > 2 ? arguments[2] : NULL);

@@ -116,6 +116,19 @@ uint32_t stage_add_box(stage *on, vec3 center, vec3 size) {
     return id;
 }
 
+uint32_t stage_add_prop(stage *on, flinch_shape_def shape, vec3 center, vec3 velocity, float mass,
+                        uint64_t user_data) {
+    flinch_object_def def = flinch_default_object_def(0);
+    def.position = to_doubles(center);
+    def.velocity = velocity;
+    def.mass = mass;
+    def.user_data = user_data;
+    uint32_t id;
+    check_ok(on->physics.add_shape(on->physics.context, &shape, &def.shape, NULL));
+    check_ok(on->physics.add_object(on->physics.context, &def, &id, NULL));
+    return id;
+}
+
 void stage_step(stage *on, double dt) {
     check_ok(flinch_world_update(on->world, dt));
     flinch_events events = flinch_world_events(on->world);
@@ -229,6 +242,14 @@ flinch_hit_result strike(stage *on, flinch_role role, vec3 direction, float spee
     flinch_hit_result result;
     check_ok(flinch_hit(on->world, on->actor, &blow, &result));
     return result;
+}
+
+flinch_tier shove(stage *on, vec3 velocity) {
+    flinch_push_def push = flinch_default_push_def();
+    push.velocity = velocity;
+    flinch_tier tier;
+    check_ok(flinch_push(on->world, on->actor, &push, &tier));
+    return tier;
 }
 
 void go_limp(stage *on, flinch_selection bodies, float weight) {

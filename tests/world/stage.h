@@ -51,6 +51,9 @@ stage *stage_open(const stage_def *def);
 void stage_close(stage *on);
 flinch_character_id stage_add_character(stage *on, vec3 position, float heading);
 uint32_t stage_add_box(stage *on, vec3 center, vec3 size);
+/* With no mass, it keeps its velocity. */
+uint32_t stage_add_prop(stage *on, flinch_shape_def shape, vec3 center, vec3 velocity, float mass,
+                        uint64_t user_data);
 
 void stage_step(stage *on, double dt);
 void stage_run(stage *on, double seconds);
@@ -73,6 +76,7 @@ vec3 mean_velocity(const stage *on);
 /* `speed` is the impulse for each kilogram. */
 flinch_hit_def blow_to(const stage *on, flinch_role role, vec3 direction, float speed);
 flinch_hit_result strike(stage *on, flinch_role role, vec3 direction, float speed);
+flinch_tier shove(stage *on, vec3 velocity);
 /* Simulates the bodies at `weight` at once, limp. */
 void go_limp(stage *on, flinch_selection bodies, float weight);
 /* Moves the actor's root by one step of `velocity`, as a controller would. */

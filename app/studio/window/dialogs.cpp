@@ -213,6 +213,7 @@ bool help_dialog(Window & /*unused*/) {
                                            {"Home, F", "Frame the character, or the last hit"},
                                            {"Space, Left, Right", "Pause, and step a frame"},
                                            {"R", "Repeat the last hit"},
+                                           {"B", "Throw a ball at the character"},
                                            {"Backspace", "Reset"},
                                            {"Ctrl+click a slider", "Type its value"},
                                            {"Right-click a timeline", "Add a section or a notify"}};

@@ -78,7 +78,7 @@ void lay_out(Window &w) {
     float bottom = size.y - bar;
     w.montage.open = false;
     region("inspector", {{split, top}, size}, [&w] { inspector(w); });
-    w.view_box = {{0, top + bar}, {split, w.montage.open ? bottom - em(13) : bottom}};
+    w.view_box = {{0, top + bar}, {split, w.montage.open ? bottom - em(14.7f) : bottom}};
     region("tools", {{0, top}, {split, top + bar}}, [&w] { tool_bar(w); });
     region("view", w.view_box, [&w] { view_area(w); });
     if (w.montage.open)

@@ -42,6 +42,7 @@ const Command commands[] = {
     {nullptr, "", "", SDLK_SPACE, false, false, [](Window &w) { w.core->paused = !w.core->paused; }},
     {nullptr, "", "", SDLK_LEFT, false, false, [](Window &w) { studio_step(w.core, -1); }},
     {nullptr, "", "", SDLK_RIGHT, false, false, [](Window &w) { studio_step(w.core, 1); }},
+    {nullptr, "", "", SDLK_b, false, false, throw_ball},
     {nullptr, "", "", SDLK_r, false, false, [](Window &w) { studio_repeat(w.core, !w.core->repeating); }},
     {nullptr, "", "", SDLK_BACKSPACE, false, false, [](Window &w) { studio_restart(w.core); }},
     {nullptr, "", "", SDLK_1, false, false, [](Window &w) { w.strength = 0.6f; }},

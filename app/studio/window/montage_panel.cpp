@@ -2,6 +2,7 @@
 #include "studio/window/ui.hpp"
 
 #include <imgui_stdlib.h>
+#include <set>
 
 namespace ui {
 namespace {
@@ -83,22 +84,36 @@ const char *start_section(const MontageState &state) {
     return nullptr;
 }
 
+void play(Window &w) {
+    const MontageState &state = w.montage;
+    const char *section = start_section(state);
+    std::set<std::string> targets;
+    for (int32_t i = 0; i < state.draft.def.warp_count; i++)
+        targets.insert(state.draft.warps[i].name);
+    w.later([&w, targets, name = state.name, from = std::string(section ? section : "")] {
+        for (const std::string &target : targets)
+            studio_aim_warp(w.core, target.c_str(), static_cast<float>(w.montage.target_distance),
+                            w.montage.target_bearing);
+        studio_play_montage(w.core, name.c_str(), from.empty() ? nullptr : from.c_str(), w.montage.rate,
+                            w.montage.mirror);
+        w.core->paused = false;
+    });
+}
+
 void play_row(Window &w) {
     MontageState &state = w.montage;
     const char *section = start_section(state);
     if (toggle("Play", true, em(3.6f)))
-        w.later([&w, name = state.name, from = std::string(section ? section : ""), rate = state.rate] {
-            studio_play_montage(w.core, name.c_str(), from.empty() ? nullptr : from.c_str(), rate);
-            w.core->paused = false;
-        });
+        play(w);
     ImGui::SameLine();
     if (button("Stop", "Blends it out", em(3.2f)))
         w.later([&w, name = state.name] { studio_stop_montage(w.core, name.c_str()); });
     ImGui::SameLine();
-    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - em(8.6f));
-    auto name_of = [&state](int32_t row) {
-        return row ? state.draft.sections[row - 1].name : "From the start";
-    };
+    state.mirror ^= toggle("Mirror", state.mirror, em(3.8f));
+    tip("Plays it left for right");
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - em(5.8f));
+    auto name_of = [&state](int32_t row) { return row ? state.draft.sections[row - 1].name : "The start"; };
     int32_t picked =
         pick("##section", section ? section : name_of(0), state.draft.def.section_count + 1, name_of);
     tip("The section to play from");
@@ -136,6 +151,19 @@ void lengths(const Window &w) {
                 "When it will end, from this section, along its links, at this rate");
 }
 
+void montage_page(Window &w) {
+    const flinch_montage_def *chosen = chooser(w);
+    if (!chosen)
+        return wrapped("There is no montage yet. New makes one from a clip.");
+    draft_open(&w.montage.draft, w.rig(), chosen);
+    w.montage.open = true;
+    play_row(w);
+    lengths(w);
+    if (ImGui::BeginChild("parts"))
+        montage_parts(w);
+    ImGui::EndChild();
+}
+
 } // namespace
 
 bool planned_timing(const Window &w, flinch_timing *timing) {
@@ -152,16 +180,22 @@ void keep_montage(Window &w, const char *label) {
 }
 
 void montage_panel(Window &w) {
-    const flinch_montage_def *chosen = chooser(w);
-    if (!chosen)
-        return wrapped("There is no montage yet. New makes one from a clip.");
-    draft_open(&w.montage.draft, w.rig(), chosen);
-    w.montage.open = true;
-    play_row(w);
-    lengths(w);
-    if (ImGui::BeginChild("parts"))
-        montage_parts(w);
-    ImGui::EndChild();
+    static const struct {
+        const char *name;
+        void (*draw)(Window &);
+    } pages[] = {{"Montage", montage_page},
+                 {"Slots", slots_page},
+                 {"Clip", clips_page},
+                 {"Reactions", reactions_page}};
+    float width = share(IM_ARRAYSIZE(pages));
+    for (int i = 0; i < IM_ARRAYSIZE(pages); i++) {
+        if (i > 0)
+            ImGui::SameLine();
+        w.montage.page = toggle(pages[i].name, w.montage.page == i, width) ? i : w.montage.page;
+    }
+    ImGui::PushID(w.montage.page);
+    pages[w.montage.page].draw(w);
+    ImGui::PopID();
 }
 
 } // namespace ui

@@ -1,74 +1,21 @@
 /* A montage's segments, sections, notifies and blends, as numbers and names. */
-#include "studio/window/ui.hpp"
-
-#include <imgui_stdlib.h>
+#include "studio/window/rows.hpp"
 
 namespace ui {
 namespace {
-
-bool number(const char *id, double *value, double low, double high, const char *pattern, float width,
-            const char *help) {
-    ImGui::SetNextItemWidth(width);
-    bool changed = ImGui::DragScalar(id, ImGuiDataType_Double, value, 0.005f, &low, &high, pattern,
-                                     ImGuiSliderFlags_AlwaysClamp);
-    tip(help);
-    return changed;
-}
-
-/* True once a new name has been typed. It is in `typed` until the next is. */
-bool name_field(MontageState &state, const char *name, float width) {
-    std::string field = name;
-    (void)shown(name); /* asks for its characters */
-    ImGui::SetNextItemWidth(width);
-    if (ImGui::InputText("##name", &field)) {
-        state.typed = field;
-        (void)shown(field.c_str());
-    }
-    return ImGui::IsItemDeactivatedAfterEdit() && !state.typed.empty();
-}
-
-float rest_but_remove() {
-    return ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x;
-}
-
-bool remove_button(bool enabled) {
-    ImGui::SameLine();
-    return button("×", "Remove", ImGui::GetFrameHeight(), enabled);
-}
-
-/* A heading with a button to add one more. */
-bool list_heading(const char *title, const char *help) {
-    ImGui::PushID(title);
-    heading(title);
-    ImGui::SameLine(ImGui::GetContentRegionMax().x - em(3.4f));
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
-    bool adds = button("Add", help, em(3.4f));
-    ImGui::PopStyleVar();
-    ImGui::PopID();
-    return adds;
-}
-
-/* Draws each row under an id of its own. A row returns what it changed, or NULL. */
-void rows(Window &w, const char *id, const int32_t &count, const char *(*row)(MontageState &, int32_t)) {
-    ImGui::PushID(id);
-    for (int32_t i = 0; i < count; i++) {
-        ImGui::PushID(i);
-        if (const char *changed = row(w.montage, i))
-            keep_montage(w, changed);
-        ImGui::PopID();
-    }
-    ImGui::PopID();
-}
 
 const char *segment_row(MontageState &state, int32_t index) {
     montage_draft &draft = state.draft;
     flinch_segment_def &segment = draft.segments[index];
     const flinch_rig_info *rig = flinch_rig_data(draft.rig);
-    ImGui::SetNextItemWidth(rest_but_remove());
+    ImGui::SetNextItemWidth(rest_but_remove() - em(3.8f));
     int32_t clip = pick("##clip", segment.clip, rig->clip_count,
                         [rig](int32_t i) { return flinch_clip_name(rig->clips[i]); });
     if (clip >= 0)
         segment = flinch_default_segment_def(flinch_clip_name(rig->clips[clip]));
+    ImGui::SameLine();
+    bool changed = ImGui::Checkbox("Cut", &segment.cut);
+    tip("It starts with a cut: the seam into it is not smoothed");
     bool removed = remove_button(draft.def.segment_count > 1);
     float width = share(4);
     double start = segment.start, end = draft_segment_end(&draft, index), loops = segment.loops;
@@ -79,8 +26,7 @@ const char *segment_row(MontageState &state, int32_t index) {
     if (trimmed)
         draft_trim_segment(&draft, index, start, end);
     ImGui::SameLine();
-    bool changed =
-        number("##rate", &segment.rate, 0.01, 100, "rate %.2f", width, "How fast the clip plays here");
+    changed |= number("##rate", &segment.rate, 0.01, 100, "rate %.2f", width, "How fast the clip plays here");
     ImGui::SameLine();
     ImGui::SetNextItemWidth(width);
     changed |= ImGui::DragInt("##loops", &segment.loops, 0.05f, 1, 1000, loops == 1 ? "%d loop" : "%d loops",
@@ -109,7 +55,7 @@ bool link_list(montage_draft &draft, flinch_section_def &section) {
 const char *section_row(MontageState &state, int32_t index) {
     montage_draft &draft = state.draft;
     const char *changed = nullptr;
-    if (name_field(state, draft.sections[index].name, std::round(rest_but_remove() * 0.36f)) &&
+    if (name_field(state.typed, draft.sections[index].name, std::round(rest_but_remove() * 0.36f)) &&
         draft_rename_section(&draft, index, state.typed.c_str()))
         changed = "a section's name";
     ImGui::SameLine();
@@ -131,7 +77,7 @@ const char *section_row(MontageState &state, int32_t index) {
 
 const char *notify_row(MontageState &state, int32_t index) {
     flinch_notify_def &notify = state.draft.notifies[index];
-    bool changed = name_field(state, notify.name, std::round(rest_but_remove() * 0.36f));
+    bool changed = name_field(state.typed, notify.name, std::round(rest_but_remove() * 0.36f));
     notify.name = changed ? state.typed.c_str() : notify.name;
     double time = notify.time, duration = notify.duration;
     ImGui::SameLine();
@@ -196,10 +142,9 @@ bool option_rows(const Window &w, flinch_montage_def &def) {
     int32_t picked = pick("##slot", def.slot ? def.slot : "default", profile->slot_count + 1, slot_of);
     def.slot = picked >= 0 ? slot_of(picked) : def.slot;
     row_label("Rate scale");
-    bool changed = number("##scale", &def.rate_scale, -100, 100, "%.2f", share(2),
+    bool changed = number("##scale", &def.rate_scale, -100, 100, "%.2f", -FLT_MIN,
                           "Multiplies the rate that it is played at");
-    ImGui::SameLine();
-    changed |= ImGui::Checkbox("Root motion", &def.root_motion);
+    changed |= root_motion_rows(w.rig(), &def.root_motion, &def.root_turns, &def.root_joint);
     return changed || picked >= 0;
 }
 
@@ -231,10 +176,16 @@ void montage_parts(Window &w) {
         draft_add_notify(&draft, std::round(draft_length(&draft) * 50) / 100))
         keep_montage(w, "adding a notify");
     rows(w, "notifies", def.notify_count, notify_row);
+    warp_rows(w);
+    curve_rows(w);
     heading("Blends");
     bool blended = blend_row("Blend in", &def.blend_in, &def.blend_in_curve);
     blended |= blend_row("Blend out", &def.blend_out, &def.blend_out_curve);
-    if (trigger_row(def) || blended)
+    blended |= trigger_row(def);
+    row_label("Seams");
+    blended |= number("##seams", &def.seam_blend, 0, 60, def.seam_blend > 0 ? "%.2f s" : "%.0f: cuts",
+                      -FLT_MIN, "How long the pose is smoothed between segments, at links and at jumps");
+    if (blended)
         keep_montage(w, "a blend");
     if (option_rows(w, def))
         keep_montage(w, "a montage's options");

@@ -11,6 +11,7 @@ enum Lane {
     sections,
     segments,
     notifies,
+    warps,
     blends,
     lane_count
 };
@@ -62,7 +63,7 @@ struct Timeline {
 };
 
 void paint_lanes(const Timeline &t, float label_x) {
-    static const char *const names[] = {"Position", "Sections", "Segments", "Notifies", "Blends"};
+    static const char *const names[] = {"Position", "Sections", "Segments", "Notifies", "Warps", "Blends"};
     for (int lane = ruler; lane < lane_count; lane++) {
         paint_text({label_x, t.top_of(lane) + (lane == ruler ? 0 : em(0.2f))}, color::dim, names[lane]);
         if (lane != ruler)
@@ -145,6 +146,18 @@ void notify_lane(const Timeline &t) {
     }
 }
 
+void warp_lane(const Timeline &t) {
+    for (int32_t i = 0; i < t.draft.def.warp_count; i++) {
+        double start = t.draft.warps[i].start, end = t.draft.warps[i].end;
+        t.block(t.span(warps, start, end), faded(color::red, 0.35f), t.draft.warps[i].name);
+        bool moved = t.handle("warp", i, warps, &start);
+        if (t.handle("warp's end", i, warps, &end) || moved) {
+            draft_move_warp(&t.draft, i, start, end);
+            keep_montage(t.w, "a warp window");
+        }
+    }
+}
+
 /* Blends are in real seconds, so they are drawn as they fall when it is played straight through at the chosen
  * rate. */
 void blend_lane(const Timeline &t) {
@@ -198,6 +211,8 @@ void context_menu(const Timeline &t) {
         keep_montage(t.w, "adding a section");
     if (ImGui::MenuItem("Add a notify here") && draft_add_notify(&t.draft, state.menu_position))
         keep_montage(t.w, "adding a notify");
+    if (ImGui::MenuItem("Start a warp window here") && draft_add_warp(&t.draft, state.menu_position))
+        keep_montage(t.w, "adding a warp window");
     ImGui::EndPopup();
 }
 
@@ -212,6 +227,7 @@ void montage_timeline(Window &w) {
     section_lane(t);
     segment_lane(t);
     notify_lane(t);
+    warp_lane(t);
     blend_lane(t);
     paint_playhead(t);
     context_menu(t);

@@ -1,4 +1,5 @@
 /* The live ragdoll: presets, and the tree of bodies. */
+#include "base/error.h"
 #include "studio/window/ui.hpp"
 
 #include <algorithm>
@@ -51,7 +52,7 @@ void paint_shown_weight(float weight) {
 
 void body_controls(Window &w, int32_t body) {
     flinch_body_info info = {};
-    (void)flinch_ragdoll_query_body(runner_world(w.run()), w.subject(), body, &info);
+    assert_ok(flinch_ragdoll_query_body(runner_world(w.run()), w.subject(), body, &info));
     body_setting wanted = {info.simulated && info.target_weight > 0, info.target_weight, info.drive.strength};
     ImGui::TableNextColumn();
     bool changed = ImGui::Checkbox("##simulate", &wanted.simulated);

@@ -49,7 +49,13 @@ struct RagdollState {
 
 struct MontageState {
     std::string name, section, new_name, typed;
+    int page = 0;
     float rate = 1;
+    bool mirror = false;
+    double target_distance = 1; /* of the warp target that a play tries; 0 for none */
+    float target_bearing = 0;
+    int32_t held_curve = FLINCH_NONE; /* whose key is being dragged */
+    ImVec2 held_range;
     bool open = false; /* `draft` holds the montage of that name, for this frame */
     montage_draft draft;
     float axis_length = 1; /* of the timeline; it holds still during a drag */
@@ -109,6 +115,7 @@ void lay_out(Window &w);
 
 void menu_bar(Window &w);
 void tool_bar(Window &w);
+void throw_ball(Window &w);
 void view_area(Window &w);
 void transport(Window &w);
 void dents_panel(Window &w);
@@ -118,6 +125,11 @@ void hits_panel(Window &w);
 void roles_panel(Window &w);
 void montage_panel(Window &w);
 void montage_parts(Window &w);
+void warp_rows(Window &w);
+void curve_rows(Window &w);
+void slots_page(Window &w);
+void clips_page(Window &w);
+void reactions_page(Window &w);
 void montage_timeline(Window &w);
 void montage_forecast(Window &w, Box area);
 void log_panel(Window &w);

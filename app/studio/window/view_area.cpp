@@ -135,10 +135,11 @@ void paint_ticker(const Window &w) {
 
 void paint_invitation(const Window &w) {
     static const char *const lines[] = {"Click the character to hit it", "Drag a limb to pull it",
-                                        "Drag beside it to orbit", "Drop a model here to open it"};
+                                        "Press B to throw a ball", "Drag beside it to orbit",
+                                        "Drop a model here to open it"};
     ImVec2 corner = {w.view_box.high.x - em(0.7f), w.view_box.low.y + em(0.7f)},
            at = corner + ImVec2(-em(14.3f), em(0.6f));
-    ImGui::GetWindowDrawList()->AddRectFilled({at.x - em(0.8f), corner.y}, corner + ImVec2(0, em(6.3f)),
+    ImGui::GetWindowDrawList()->AddRectFilled({at.x - em(0.8f), corner.y}, corner + ImVec2(0, em(7.6f)),
                                               faded(color::well, 0.85f), em(0.3f));
     for (const char *line : lines) {
         paint_text(at, line == lines[0] ? color::amber : color::dim, line);
@@ -167,6 +168,10 @@ bool banner(const Window &w, const char *title, const char *message, bool dismis
 }
 
 } // namespace
+
+void throw_ball(Window &w) {
+    viewport_throw(&w.view, w.core, point_at(w.view_box, ImGui::GetMousePos()));
+}
 
 void view_area(Window &w) {
     studio *core = w.core;

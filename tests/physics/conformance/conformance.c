@@ -4,7 +4,8 @@ engine_maker *engine_under_test;
 
 int run_conformance(engine_maker *make) {
     engine_under_test = make;
-    return run_body_tests() + run_joint_tests() + run_scenery_tests() + run_state_tests();
+    return run_body_tests() + run_joint_tests() + run_scenery_tests() + run_object_tests() +
+           run_state_tests();
 }
 
 flinch_physics engine_with(flinch_engine_def def) {

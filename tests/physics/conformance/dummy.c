@@ -21,6 +21,10 @@ static const limb person[] = {
     {UPPER_LEG, {0.1f, 0.5f, 0}, {0.1f, 0.09f, 0}, 0.055f, 3.2f, {1, 0, 0}, 0, 2.4f, 0, 0},
     {LOWER_LEG, {0.1f, 0.045f, 0}, {0.1f, 0.045f, 0.16f}, 0.04f, 0.8f, {0, 0, 0}, -0.2f, 0.2f, 0.5f, 0.5f}};
 
+static void ignore(flinch_physics_body *body, int32_t other) {
+    *(other < 32 ? &body->ignores : &body->more_ignores) |= 1u << other % 32;
+}
+
 static void add_limb(dummy *doll, limb made, dvec3 place) {
     int32_t i = doll->count++;
     float scale = doll->scale, mass = made.mass * scale * scale * scale;
@@ -59,8 +63,8 @@ static void add_limb(dummy *doll, limb made, dvec3 place) {
     body->anchor = dv3_sub(doll->states[i].position, doll->states[made.parent].position);
     int32_t kin[] = {made.parent, doll->bodies[made.parent].parent};
     for (int k = 0; k < 2 && kin[k] != FLINCH_NONE; k++) {
-        body->ignores |= 1u << kin[k];
-        doll->bodies[kin[k]].ignores |= 1u << i;
+        ignore(body, kin[k]);
+        ignore(&doll->bodies[kin[k]], i);
     }
 }
 
@@ -140,6 +144,10 @@ float dummy_top_speed(const dummy *doll) {
 
 static dvec3 point_of(const dummy *doll, int32_t body, vec3 local) {
     return dv3_add(doll->states[body].position, quat_rotate(doll->states[body].rotation, local));
+}
+
+dvec3 dummy_center(const dummy *doll, int32_t body) {
+    return point_of(doll, body, v3_lerp(doll->bodies[body].from, doll->bodies[body].to, 0.5f));
 }
 
 double dummy_lowest(const dummy *doll) {

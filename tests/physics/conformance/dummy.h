@@ -39,6 +39,7 @@ void dummy_throw(dummy *doll, vec3 velocity);
 vec3 dummy_velocity(const dummy *doll);
 quat dummy_turn(const dummy *doll, int32_t body); /* in its parent's frame */
 float dummy_top_speed(const dummy *doll);
+dvec3 dummy_center(const dummy *doll, int32_t body);
 double dummy_lowest(const dummy *doll);
 float dummy_worst_gap(const dummy *doll);
 /* How far any joint is past its limits, in radians. */
@@ -56,6 +57,7 @@ void dummies_run(const flinch_physics *physics, dummy *dolls, int32_t count, int
 void dummies_settle(const flinch_physics *physics, dummy *dolls, int32_t count);
 flinch_box box_at(dvec3 center, vec3 size);
 
-int run_body_tests(void), run_joint_tests(void), run_scenery_tests(void), run_state_tests(void);
+int run_body_tests(void), run_joint_tests(void), run_scenery_tests(void), run_object_tests(void),
+    run_state_tests(void);
 
 #endif

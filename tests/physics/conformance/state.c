@@ -193,6 +193,58 @@ TEST(running_out_of_bodies_is_reported_and_recovered_from) {
     physics.destroy(physics.context);
 }
 
+TEST(growing_keeps_the_ragdolls_and_earlier_states) {
+    flinch_engine_def def = flinch_default_engine_def();
+    def.max_bodies = 40;
+    flinch_physics physics = engine_with(def);
+    if (!physics.grow || !physics.save) {
+        physics.destroy(physics.context);
+        skip();
+    }
+    dummy start = dummy_person(1, dv3(0, 0, 0)), runs[] = {start, start},
+          other = dummy_person(1, dv3(9, 1, 0));
+    dummy_enter(&physics, 0, &start);
+    size_t size;
+    unsigned char *bytes = saved(&physics, &size);
+    dummies_run(&physics, &runs[0], 1, 30);
+    check_ok(physics.restore(physics.context, bytes, size));
+    check_status(physics.grow(physics.context, 41), FLINCH_PHYSICS_FULL);
+    check_ok(physics.grow(physics.context, 20));
+    dummies_run(&physics, &runs[1], 1, 30);
+    check_same(&runs[0], &runs[1], 1);
+    dummy_enter(&physics, 19, &other);
+    dummies_run(&physics, &runs[1], 1, 30);
+    physics.read(physics.context, 19, other.states);
+    check_near(dummy_lowest(&other), 0, 0.05);
+    check_ok(physics.restore(physics.context, bytes, size));
+    assert_false(physics.awake(physics.context, 19));
+    check_status(physics.build(physics.context, 18, other.bodies, other.count), FLINCH_PHYSICS_FULL);
+    physics.clear(physics.context, 19);
+    check_ok(physics.build(physics.context, 18, other.bodies, other.count));
+    free(bytes);
+    physics.destroy(physics.context);
+}
+
+TEST(tells_its_gravity) {
+    flinch_physics physics = engine_with(flinch_default_engine_def_for(FLINCH_UP_Z));
+    if (physics.gravity)
+        check_near(v3_distance(physics.gravity(physics.context), v3(0, 0, -9.81f)), 0, 0);
+    physics.destroy(physics.context);
+}
+
+TEST(the_largest_speeds_leave_it_finite) {
+    flinch_physics physics = engine_on_earth();
+    dummy doll = dummy_person(1, dv3(0, 0, 0));
+    doll.states[HAND].velocity = doll.states[FOOT].spin = v3(3e38f, -3e38f, 1e30f);
+    dummy_enter(&physics, 0, &doll);
+    dummies_run(&physics, &doll, 1, 10);
+    check_below(dummy_top_speed(&doll), 2e5);
+    doll.bodies[HAND].mass = 3e38f;
+    doll.bodies[HAND].radius = 100;
+    check_status(physics.build(physics.context, 1, doll.bodies, doll.count), FLINCH_DEGENERATE_BODY);
+    physics.destroy(physics.context);
+}
+
 TEST(a_bad_def_is_refused_by_name) {
     flinch_engine_def def = flinch_default_engine_def();
     flinch_physics physics;
@@ -203,7 +255,6 @@ TEST(a_bad_def_is_refused_by_name) {
     def.gravity.x = NAN;
     check_status(engine_under_test(&def, &physics, &error), FLINCH_NOT_FINITE);
     check_mentions(error.message, "gravity");
-    check_status(engine_under_test(NULL, &physics, NULL), FLINCH_BAD_ARGUMENT);
 }
 
 int run_state_tests(void) {
@@ -212,6 +263,9 @@ int run_state_tests(void) {
                                        cmocka_unit_test(damaged_state_is_refused_and_changes_nothing),
                                        cmocka_unit_test(entering_forgets_earlier_use),
                                        cmocka_unit_test(running_out_of_bodies_is_reported_and_recovered_from),
+                                       cmocka_unit_test(growing_keeps_the_ragdolls_and_earlier_states),
+                                       cmocka_unit_test(tells_its_gravity),
+                                       cmocka_unit_test(the_largest_speeds_leave_it_finite),
                                        cmocka_unit_test(a_bad_def_is_refused_by_name)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

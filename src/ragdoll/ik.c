@@ -1,0 +1,57 @@
+#include "ragdoll/ik.h"
+
+#define STRAIGHT_SOFTNESS 0.04f
+
+void flinch_limb_reach(const flinch_rig *rig, body_pose *pose, const rig_limb *limb, vec3 shift) {
+    if (limb->end < 0 || v3_dot(shift, shift) < 1e-12f)
+        return;
+    body_frame end = pose->body[limb->end];
+    vec3 root = pose->body[limb->upper].position;
+    vec3 upper = v3_sub(pose->body[limb->lower].position, root);
+    vec3 lower = v3_sub(end.position, pose->body[limb->lower].position);
+    vec3 wanted = v3_sub(v3_add(end.position, shift), root);
+
+    /* Only the parts across the hinge change the span as it turns. */
+    vec3 hinge = quat_rotate(pose->body[limb->lower].rotation, limb->bend_axis);
+    vec3 upper_across = v3_flatten(upper, hinge), lower_across = v3_flatten(lower, hinge);
+    float product = v3_length(upper_across) * v3_length(lower_across);
+    if (product < 1e-12f)
+        return;
+    float bend =
+        atan2_f(v3_dot(v3_cross(upper_across, lower_across), hinge), v3_dot(upper_across, lower_across));
+    vec3 span = v3_add(upper, lower);
+    float stretch = (v3_dot(wanted, wanted) - v3_dot(span, span)) / (2 * product);
+    /* The limb comes to straight, and leaves it, gently, or the knee would snap. */
+    float room = max_f(1 - cos_f(bend), 1e-6f);
+    float softness = max_f(0, STRAIGHT_SOFTNESS - room);
+    float cosine = cos_f(bend) + (stretch > 0 ? room * tanh_f(stretch / room)
+                                              : stretch * stretch / (stretch - softness - 1e-9f));
+    float new_bend =
+        clamp_f(acos_f(clamp_f(cosine, -1, 1)), min_f(fabsf(bend), radians(4)), max_f(bend, radians(155)));
+    flinch_body_turn(rig, pose, limb->lower, quat_about(hinge, new_bend - bend));
+
+    span = v3_unit_or(v3_sub(pose->body[limb->end].position, root), MODEL_UP);
+    flinch_body_turn(rig, pose, limb->upper, quat_between(span, v3_unit_or(wanted, span)));
+    flinch_body_turn(rig, pose, limb->end,
+                     quat_mul(end.rotation, quat_inverse(pose->body[limb->end].rotation)));
+}
+
+static float crouch_to_reach(const body_pose *pose, const rig_limb *leg, vec3 shift) {
+    vec3 hip = pose->body[leg->upper].position, knee = pose->body[leg->lower].position,
+         ankle = pose->body[leg->end].position;
+    float reach = max_f(v3_distance(hip, ankle), 0.99f * (v3_distance(hip, knee) + v3_distance(knee, ankle)));
+    vec3 down = v3_sub(hip, v3_add(ankle, shift));
+    float drop = sqrtf(max_f(0, reach * reach - down.x * down.x - down.z * down.z));
+    /* A leg that lies along the ground gains nothing from it. */
+    return (down.y - drop) * ease((down.y / reach - 0.3f) / 0.4f);
+}
+
+void flinch_legs_reach(const flinch_rig *rig, body_pose *pose, const vec3 *shifts, float crouch) {
+    float lowered = 0;
+    for (int32_t i = 0; i < rig->leg_count; i++)
+        if (rig->limbs[i].end >= 0)
+            lowered = max_f(lowered, min_f(crouch, crouch_to_reach(pose, &rig->limbs[i], shifts[i])));
+    flinch_body_shift(rig, pose, 0, v3(0, -lowered, 0));
+    for (int32_t i = 0; i < rig->leg_count; i++)
+        flinch_limb_reach(rig, pose, &rig->limbs[i], v3_along(shifts[i], MODEL_UP, lowered));
+}

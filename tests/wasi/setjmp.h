@@ -1,0 +1,1 @@
+/* WASI has none, and the cmocka.h beside this needs none. */
