@@ -1,0 +1,13 @@
+export {type CharacterOptions, type ClipOptions, type Detail, FlinchCharacter} from './character.js';
+export {FlinchError} from './core/error.js';
+export type {CharacterEvent, CharacterState, FlinchEventMap, Party} from './events.js';
+export type {Profile} from './generated/profile.js';
+export {FlinchHelper, type HelperParts} from './helper.js';
+export type {BlastOptions, CastOptions, CastResult, HitOptions, HitResult, Tier, TierOptions} from './hit.js';
+export {type GamePhysicsOptions, JoltPhysics, type OwnPhysicsOptions} from './jolt/physics.js';
+export type {Prop, PropOptions} from './jolt/props.js';
+export {loadFlinch} from './load.js';
+export type {Montage, MontageInfo, MontageStatus, PlayOptions} from './montage.js';
+export type {GrabOptions, Ragdoll, RagdollOptions, RecoverOptions} from './ragdoll.js';
+export {FlinchRig, type ModelSource, type RigOptions} from './rig.js';
+export {type Collision, FlinchWorld, type WorldOptions} from './world.js';
