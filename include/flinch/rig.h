@@ -52,7 +52,7 @@ typedef struct flinch_rig_info {
     const flinch_mesh *mesh;
     const flinch_clip *const *clips; /**< the model's, in order, then the ones that Flinch made for it */
     int32_t clip_count;
-    int32_t idle_clip; /**< the shortest-named upright "idle", else Flinch's own, else FLINCH_NONE */
+    int32_t idle_clip; /**< the shortest-named "idle" that stands, else Flinch's own, else FLINCH_NONE */
     int32_t body_count;
     bool humanoid;
     float height;        /**< of the body at rest, without its props; with no mesh, judged from the joints */

@@ -110,47 +110,13 @@ static void rest_as_bound(const binder *self, draft *file) {
     }
 }
 
-static flinch_anatomy read_anatomy(loader *load, draft *file) {
+static bool is_humanoid(loader *load, draft *file) {
     owned_model bare = {.memory.allocator = load->def->allocator};
     flinch_anatomy anatomy = {.humanoid = false};
     if (flinch_io_build_skeleton(load, file, &bare))
         flinch_io_read_anatomy(load, &bare.model, &anatomy, NULL);
     flinch_io_free_model(&bare);
-    return anatomy;
-}
-
-static int32_t count_below(const draft *file, const bool *placed, int32_t top) {
-    int32_t count = 0;
-    for (int32_t node = 0; node < file->node_count; node++)
-        for (int32_t above = node; placed[node] && above != FLINCH_NONE; above = file->nodes[above].parent)
-            count += above == top;
-    return count;
-}
-
-static bool every_clip_places(const draft *file, int32_t node) {
-    for (const draft_clip *clip = file->clips; clip < file->clips + file->clip_count; clip++) {
-        bool places = false;
-        for (const flinch_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++)
-            places |= track->joint == node && track->channel == FLINCH_CHANNEL_TRANSLATION;
-        if (!places)
-            return false;
-    }
-    return true;
-}
-
-/* A clip may leave an IK foot where it was saved, away from its shin. Bodies fitted to the bind pose would
- * then not be where that clip shows them, so the saved pose is the better rest. */
-static bool clips_strand_a_part(const binder *self, const draft_node *saved, float height,
-                                int32_t joint_count) {
-    const draft *file = self->file;
-    for (int32_t node = 0; node < file->node_count && file->vertices_count > 0; node++) {
-        vec3 shift = v3_sub(saved[node].local.translation, file->nodes[node].local.translation);
-        if (self->placed[node] &&
-            v3_length(mat_vector(&self->bound[saved[node].parent], shift)) > 0.05f * height &&
-            !every_clip_places(file, node) && 2 * count_below(file, self->placed, node) < joint_count)
-            return true;
-    }
-    return false;
+    return anatomy.humanoid;
 }
 
 /* A clip leaves a channel that it has no track for as the nodes were saved. */
@@ -203,9 +169,7 @@ bool flinch_io_rest_in_bind_pose(loader *load, draft *file) {
     for (int32_t i = 0; i < file->skin_count; i++)
         bind_skin(&self, i, kind);
     rest_as_bound(&self, file);
-    flinch_anatomy anatomy = read_anatomy(load, file);
-    if (!anatomy.humanoid ||
-        clips_strand_a_part(&self, saved, anatomy.height, file->skins[main_skin].count)) {
+    if (!is_humanoid(load, file)) {
         file->nodes = saved;
         return !failed(load);
     }

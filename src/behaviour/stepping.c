@@ -2,7 +2,8 @@
 #include "behaviour/balance.h"
 #include "behaviour/tuning.h"
 
-#define STANCE_SLACK 0.003f /* m; a foot this near to its place stays */
+#define STANCE_SLACK 0.003f     /* m; a foot this near to its place stays */
+#define LONGEST_USUAL_TOE 0.25f /* m, from the ankle */
 
 static float speed_of(const balance_state *state) {
     return v3_length(level(state->centre.rate));
@@ -170,7 +171,9 @@ static vec3 clear_of_walls(const flinch_rig *rig, const balance_state *state, ve
 
 static bool can_pivot(const flinch_rig *rig, const balance_foot *foot) {
     vec3 is = level(quat_rotate(foot->at.rotation, rig->info.forward));
-    return fabsf(v3_cross(is, level(quat_rotate(foot->stance.rotation, rig->info.forward))).y) < WIDEST_PIVOT;
+    float shortness = min_f(LONGEST_USUAL_TOE / rig->gait.toe, 1); /* a long foot would scrape */
+    return fabsf(v3_cross(is, level(quat_rotate(foot->stance.rotation, rig->info.forward))).y) <
+           WIDEST_PIVOT * shortness * shortness;
 }
 
 /* Where it can, it settles so that one foot is in its place already. */

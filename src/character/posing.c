@@ -4,6 +4,7 @@
 
 #define RELAX_SPEED 9.0f
 #define RELAX_TIME 0.9f
+#define JOIN_TIME 0.5f
 
 flinch_pose *flinch_workspace_pose(workspace *scratch, const flinch_rig *rig, int32_t index) {
     if (scratch->skeleton != rig->info.skeleton) {
@@ -173,13 +174,16 @@ void flinch_character_present(character *self) {
     body_pose physical;
     flinch_ragdoll_pose(&slot->doll, slot->build.body_count, &root, flinch_simulation_lag(self), &physical);
     remember_shown(self);
+    /* A foot that a clip left away from its shin would lie beside its body, and perhaps in the floor. */
+    float joined = phase_in(state->phase, HELD_PHASES) ? ease(state->fall.held_age / JOIN_TIME) : 0;
     flinch_blend_joints(&(blend_job){.rig = self->rig,
                                      .animated_joints = slot->animated,
                                      .animated = &slot->doll.animated,
                                      .physical = &physical,
                                      .simulated = flinch_simulated_bodies(self),
                                      .sets = &state->sets,
-                                     .weights = self->weights},
+                                     .weights = self->weights,
+                                     .joined = joined},
                         self->joints);
     if (slot->lifting.active)
         flinch_grounding_pose(self, self->joints);

@@ -7,8 +7,10 @@
 #define SPIN_DRAG 0.6f
 #define ROLLING_DRAG 12.0f
 #define OVERDUE_DRAG 6.0f
+#define CREEPING_DRAG 60.0f
 
-#define LOOK_AHEAD 1.0f /* s */
+#define CREEPING_SPEED 0.5f /* m/s */
+#define LOOK_AHEAD 1.0f     /* s */
 
 /* Only a body with no ground within its own height looks further. */
 static float time_to_ground(const character *self, const ragdoll *doll) {
@@ -77,11 +79,21 @@ static void stand_still(character *self, pool_slot *slot, float seconds) {
  * with. While it fights its fall, the spin of its trunk and head is braked instead. */
 static float toppling_drag(const character *self) {
     const fall_state *fall = &self->state.fall;
-    if (self->state.phase != PHASE_FALLING || fall->support <= 0)
+    if (fall->support <= 0)
         return 0;
     float pace = pace_of(self), tension = min_f(self->rig->profile.tuning.fall_tension, 1);
     return TOPPLING_DRAG * (1 - 1 / flinch_bracing_burden(self->rig)) * tension *
            flinch_bracing_tension(fall->landed, pace) * ease(fall->age / (0.5f * pace)) / pace;
+}
+
+/* Once it lies, such a head would creep along the ground like a ball, and never sleep. */
+static float creeping_drag(const character *self, const pool_slot *slot) {
+    int32_t head = self->rig->role_bodies[FLINCH_ROLE_HEAD];
+    float pace = pace_of(self);
+    if (head < 0 || self->state.fall.landed < pace ||
+        v3_length(slot->doll.current[head].spin) * slot->build.shapes[head].radius > CREEPING_SPEED * pace)
+        return 0;
+    return CREEPING_DRAG * (1 - 1 / flinch_bracing_burden(self->rig));
 }
 
 static void give_orders(character *self, pool_slot *slot, float seconds) {
@@ -94,9 +106,10 @@ static void give_orders(character *self, pool_slot *slot, float seconds) {
     float drag = overdue && v3_length(fall->ground_velocity) < 1e-3f ? OVERDUE_DRAG : 0.0f;
     /* A capsule rolls far more easily than a trunk does. */
     float trunk_drag = drag + (flinch_is_on_ground(self) ? ROLLING_DRAG : SPIN_DRAG);
-    if (doll->limp && held && doll->drag == trunk_drag && !flinch_behaviours_act_in(self->state.phase))
+    float toppling = self->state.phase == PHASE_FALLING ? toppling_drag(self) : creeping_drag(self, slot);
+    if (doll->limp && held && doll->drag == trunk_drag + toppling &&
+        !flinch_behaviours_act_in(self->state.phase))
         return;
-    float toppling = toppling_drag(self);
     float ahead = (float)self->world->state.lead + seconds + doll->guide_age;
     flinch_body_control controls[FLINCH_MAX_BODIES];
     int32_t count = slot->build.body_count;
@@ -120,7 +133,7 @@ static void give_orders(character *self, pool_slot *slot, float seconds) {
         }
     }
     doll->limp = !order_motors(self, slot, controls) && held;
-    doll->drag = trunk_drag;
+    doll->drag = trunk_drag + toppling;
     /* A powered ragdoll may sleep for as long as its animation and its drive hold still. */
     bool lies = self->state.phase == PHASE_POWERED && simulated == every_body(self->rig);
     uint64_t orders = lies ? flinch_motors_key(controls, count) : 0;

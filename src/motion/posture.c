@@ -5,8 +5,11 @@
 
 #define LEG_REACH 0.997f /* the most of its length that a standing leg gives */
 #define ARM_REACH 0.955f
-#define MOST_TOES_BEND 1.1f /* radians */
-#define KNEE_GIVE 0.001f    /* metres that a knee may press into the floor */
+#define MOST_TOES_BEND 1.1f      /* radians */
+#define KNEE_GIVE 0.001f         /* metres that a knee may press into the floor */
+#define HIGHEST_HEEL 0.4f        /* of the leg's length */
+#define WIDEST_LEANING_HIP 0.15f /* metres from the middle, on the reference body */
+#define LIFTED_FOOT 0.02f        /* metres, likewise */
 #define SETTLING_PASSES 8
 
 typedef struct trunk_pose {
@@ -31,9 +34,13 @@ static trunk_pose read_trunk(const retarget *fit, float time) {
     vec3 hips = flinch_keyframes_curve3(AROUND(at, keys, hips));
     /* Thick soles raise the hips only once they are over the feet. */
     float soles = (body->legs[LEFT].sole + body->legs[RIGHT].sole) / 2 - REFERENCE_SOLE * scale;
+    /* Wide hips on short legs lean less, or the upper one would take its foot off the floor. */
+    vec3 pelvis = flinch_keyframes_curve3(AROUND(at, keys, pelvis));
+    float half_width = fabsf(body->parts[body->legs[LEFT].upper].rest.x);
+    pelvis.z *= min_f(WIDEST_LEANING_HIP * scale / max_f(half_width, 1e-9f), 1);
     return (trunk_pose){
         v3(mirror * hips.x * scale, hips.y * scale + soles * ease(hips.y / 0.5f), hips.z * scale),
-        trunk_turn(flinch_keyframes_curve3(AROUND(at, keys, pelvis)), mirror),
+        trunk_turn(pelvis, mirror),
         quat_log(trunk_turn(flinch_keyframes_curve3(AROUND(at, keys, chest)), mirror)),
         quat_log(trunk_turn(flinch_keyframes_curve3(AROUND(at, keys, head)), mirror))};
 }
@@ -121,10 +128,13 @@ static foot_goal read_foot(const retarget *fit, int32_t side, float time) {
     vec3 place = flinch_keyframes_curve3(AROUND(at, keys, place)),
          turn = flinch_keyframes_curve3(AROUND(at, keys, turn));
     float loose = flinch_keyframes_curve(AROUND(at, keys, loose)), pitch = radians(turn.x);
+    /* On its toes, a long foot would jack the hips up out of the other leg's reach. */
+    float room = HIGHEST_HEEL * limb_length(leg) / max_f(leg->ball.z, 1e-9f);
+    pitch *= pitch > 0 && room < 1 ? 1 - acos_f(room) / (PI_F / 2) : 1;
     float toes_bend = (1 - loose) * (1 - ease(place.y / 0.05f)) * clamp_f(pitch, 0, MOST_TOES_BEND);
     quat yaw = quat_about(up, radians(turn.y) * leg->outward);
     vec3 roll = quat_rotate(yaw, rolled_ankle(body, leg, pitch, toes_bend));
-    place = v3_scale(place, body->leg_scale);
+    place = v3_mul(place, v3(body->leg_scale, body->lift_scale, body->leg_scale));
     place.x = (place.x + leg->spread) * leg->outward;
     return (foot_goal){v3_along(place, roll, 1 - loose),
                        quat_mul(yaw, quat_about(v3(1, 0, 0), pitch + leg->level)),
@@ -134,13 +144,29 @@ static foot_goal read_foot(const retarget *fit, int32_t side, float time) {
                        loose};
 }
 
-/* How far the hips must drop for a foot to be in reach. */
-static float overreach(const proportions *body, const body_limb *leg, const foot_goal *foot,
-                       const posture *pose) {
+/* How far the hips can rise with a foot still in reach; negative if they must drop. */
+static float headroom(const proportions *body, const body_limb *leg, const foot_goal *foot,
+                      const posture *pose) {
     vec3 gap = v3_sub(carried_position(body, pose, leg->upper, 0), foot->ankle);
     float reach = LEG_REACH * limb_length(leg);
     float height = sqrtf(max_f(reach * reach - gap.x * gap.x - gap.z * gap.z, 0.1f * reach * reach));
-    return (1 - foot->loose) * max_f(gap.y - height, 0);
+    return height - gap.y;
+}
+
+static float overreach(const proportions *body, const body_limb *leg, const foot_goal *foot,
+                       const posture *pose) {
+    return (1 - foot->loose) * max_f(-headroom(body, leg, foot, pose), 0);
+}
+
+/* Poses a leg, and returns how far the hips must rise for it. Where that would take the other foot off the
+ * floor, a foot that is in the air goes round by the outside instead. */
+static float fit_leg(const proportions *body, int32_t side, foot_goal *feet, posture *pose) {
+    const foot_goal *other = &feet[1 - side];
+    float rise = flinch_posture_reach_leg(body, &body->legs[side], &feet[side], pose);
+    float lifted = ease(feet[side].gap / (LIFTED_FOOT * body->lift_scale)) * (1 - other->loose);
+    float excess = lifted * max_f(rise - max_f(headroom(body, &body->legs[1 - side], other, pose), 0), 0);
+    feet[side].ankle.x += body->legs[side].outward * excess;
+    return rise - excess + min_f(excess, KNEE_GIVE * body->leg_scale);
 }
 
 static quat flat_hand(const body_limb *arm, float yaw_degrees) {
@@ -194,7 +220,7 @@ static hand_goal read_hand(const retarget *fit, int32_t side, float time, const 
 static void pose_on_feet(const retarget *fit, float time, trunk_pose *trunk, posture *pose) {
     const proportions *body = fit->body;
     const body_limb *legs = body->legs;
-    const foot_goal feet[2] = {read_foot(fit, LEFT, time), read_foot(fit, RIGHT, time)};
+    foot_goal feet[2] = {read_foot(fit, LEFT, time), read_foot(fit, RIGHT, time)};
     const trunk_pose wanted = *trunk;
     place_trunk(body, trunk, pose);
     float rise = -max_f(overreach(body, &legs[LEFT], &feet[LEFT], pose),
@@ -202,8 +228,8 @@ static void pose_on_feet(const retarget *fit, float time, trunk_pose *trunk, pos
     for (int32_t pass = 1;; pass++) {
         shift_trunk(body, trunk, rise, pose);
         bool grounded = ground_trunk(body, trunk, pose);
-        rise = max_f(flinch_posture_reach_leg(body, &legs[LEFT], &feet[LEFT], pose),
-                     flinch_posture_reach_leg(body, &legs[RIGHT], &feet[RIGHT], pose));
+        rise = fit_leg(body, LEFT, feet, pose);
+        rise = max_f(rise, fit_leg(body, RIGHT, feet, pose));
         if (rise < KNEE_GIVE * body->leg_scale || pass == SETTLING_PASSES)
             return;
         if (grounded) { /* higher hips may need less of the floor's tilt */

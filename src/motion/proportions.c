@@ -1,6 +1,8 @@
 /* Finding a humanoid's parts in its skeleton, and measuring them. */
 #include "motion/proportions.h"
 
+#define TALL_REFERENCE 1.9f /* metres: the tallest that a realistic person is on the reference legs */
+
 typedef struct survey {
     const motion_def *def;
     const int32_t *parents;
@@ -221,6 +223,9 @@ void flinch_proportions_measure(const motion_def *def, proportions *body, int8_t
     body->leg_scale = min_f(limb_length(&body->legs[LEFT]), limb_length(&body->legs[RIGHT])) / REFERENCE_LEG;
 
     flinch_proportions_add_hulls(def, body, joint_parts);
+    const body_part *head = &body->parts[body->head];
+    body->lift_scale =
+        max_f(body->leg_scale, (head->rest.y + hull_extent(head, v3(0, 1, 0))) / TALL_REFERENCE);
     for (int32_t side = LEFT; side <= RIGHT; side++) {
         measure_girths(body, &body->legs[side]);
         measure_girths(body, &body->arms[side]);

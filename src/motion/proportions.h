@@ -53,7 +53,8 @@ typedef struct proportions {
     body_limb arms[2], legs[2];
     body_part props[2]; /* what each hand holds: only a hull, which may be empty */
     vec3 hips;
-    float leg_scale; /* against the reference body */
+    float leg_scale;  /* against the reference body */
+    float lift_scale; /* the same for how high feet are lifted: short legs must clear the floor by as much */
     knuckle knuckles[MAX_KNUCKLES];
     int32_t knuckle_count;
 } proportions;

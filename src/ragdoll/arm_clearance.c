@@ -52,7 +52,7 @@ static void raise_arm(const flinch_rig *rig, mat3x4 *joints, const rig_limb *arm
     body_pose was;
     flinch_bodies_from_joints(rig, joints, &was);
     body_pose raised = was;
-    if (round > 0 && arm->end >= 0)
+    if (round > 0)
         flinch_limb_reach(rig, &raised, arm, v3(0, rise, 0));
     else
         swing_out(rig, &raised, arm, point, rise);

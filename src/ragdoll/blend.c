@@ -17,8 +17,12 @@ void flinch_blend_joints(const blend_job *job, mat3x4 *shown) {
             body_frame pushed = flinch_body_local(rig, job->physical, b);
             local.rotation =
                 weight < 1 ? quat_slerp(local.rotation, pushed.rotation, weight) : pushed.rotation;
+            vec3 anchor = rig->bodies[b].shape.anchor;
             if (b == 0)
                 local.position = v3_lerp(local.position, pushed.position, weight);
+            else if (rig->bodies[b].below == body_bit(b) &&
+                     v3_length(loose_gap(rig, v3_sub(local.position, anchor))) > 0)
+                local.position = v3_lerp(local.position, anchor, weight * job->joined);
         }
         flinch_body_set_local(rig, &blended, b, local);
     }

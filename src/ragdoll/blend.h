@@ -11,6 +11,8 @@ typedef struct blend_job {
     body_set simulated; /* any other body's weight counts as 0 */
     const weight_sets *sets;
     const body_weight *weights;
+    float joined; /* from 0 to 1: how far a hand or a foot that the animation leaves loose is back on its
+                     joint */
 } blend_job;
 
 void flinch_blend_joints(const blend_job *job, mat3x4 *shown);

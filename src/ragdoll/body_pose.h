@@ -48,6 +48,11 @@ static inline vec3 body_center(const flinch_physics_body *shape) {
 static inline vec3 body_point(body_frame frame, vec3 local) {
     return v3_add(frame.position, quat_rotate(frame.rotation, local));
 }
+/* A clip may leave a hand or a foot away from its limb. Of that `gap`, this is what is no part of the bone.
+ */
+static inline vec3 loose_gap(const flinch_rig *rig, vec3 gap) {
+    return v3_sub(gap, v3_limit(gap, 0.03f * rig->info.height));
+}
 
 /* The body's frame, given its joint's model-space matrix. */
 body_frame flinch_body_frame(const rig_body *body, const mat3x4 *joint);

@@ -3,13 +3,16 @@
 #define STRAIGHT_SOFTNESS 0.04f
 
 void flinch_limb_reach(const flinch_rig *rig, body_pose *pose, const rig_limb *limb, vec3 shift) {
-    if (limb->end < 0 || v3_dot(shift, shift) < 1e-12f)
+    if (v3_dot(shift, shift) < 1e-12f)
         return;
-    body_frame end = pose->body[limb->end];
+    vec3 tip = body_point(pose->body[limb->lower], limb->tip);
+    body_frame end = limb->end >= 0 ? pose->body[limb->end] : (body_frame){quat_identity(), tip};
+    vec3 loose = loose_gap(rig, v3_sub(end.position, tip));
+    tip = v3_sub(end.position, loose);
     vec3 root = pose->body[limb->upper].position;
     vec3 upper = v3_sub(pose->body[limb->lower].position, root);
-    vec3 lower = v3_sub(end.position, pose->body[limb->lower].position);
-    vec3 wanted = v3_sub(v3_add(end.position, shift), root);
+    vec3 lower = v3_sub(tip, pose->body[limb->lower].position);
+    vec3 wanted = v3_sub(v3_add(tip, shift), root);
 
     /* Only the parts across the hinge change the span as it turns. */
     vec3 hinge = quat_rotate(pose->body[limb->lower].rotation, limb->bend_axis);
@@ -28,12 +31,18 @@ void flinch_limb_reach(const flinch_rig *rig, body_pose *pose, const rig_limb *l
                                               : stretch * stretch / (stretch - softness - 1e-9f));
     float new_bend =
         clamp_f(acos_f(clamp_f(cosine, -1, 1)), min_f(fabsf(bend), radians(4)), max_f(bend, radians(155)));
-    flinch_body_turn(rig, pose, limb->lower, quat_about(hinge, new_bend - bend));
+    quat bending = quat_about(hinge, new_bend - bend);
+    flinch_body_turn(rig, pose, limb->lower, bending);
 
-    span = v3_unit_or(v3_sub(pose->body[limb->end].position, root), MODEL_UP);
-    flinch_body_turn(rig, pose, limb->upper, quat_between(span, v3_unit_or(wanted, span)));
-    flinch_body_turn(rig, pose, limb->end,
-                     quat_mul(end.rotation, quat_inverse(pose->body[limb->end].rotation)));
+    span = v3_add(upper, quat_rotate(bending, lower));
+    vec3 way = v3_unit_or(span, MODEL_UP);
+    quat swing = quat_between(way, v3_unit_or(wanted, way));
+    flinch_body_turn(rig, pose, limb->upper, swing);
+    if (limb->end < 0)
+        return;
+    const body_frame *moved = &pose->body[limb->end];
+    flinch_body_turn(rig, pose, limb->end, quat_mul(end.rotation, quat_inverse(moved->rotation)));
+    flinch_body_shift(rig, pose, limb->end, v3_sub(loose, quat_rotate(quat_mul(swing, bending), loose)));
 }
 
 static float crouch_to_reach(const body_pose *pose, const rig_limb *leg, vec3 shift) {

@@ -4,7 +4,7 @@
 
 #include "ragdoll/body_pose.h"
 
-/* Moves the limb's end by `shift`, or as near as it reaches. The end keeps its rotation. */
+/* Moves the limb's tip by `shift`, or as near as it reaches. A hand or a foot keeps its rotation. */
 void flinch_limb_reach(const flinch_rig *rig, body_pose *pose, const rig_limb *limb, vec3 shift);
 /* Moves each leg's foot by its shift, and lowers the pelvis, by up to `crouch`, where a leg would not reach.
  */

@@ -10,6 +10,7 @@
 #define LONGEST_OFFSET 0.17f /* past it the foot takes a step */
 #define LONGEST_AT_REST 0.03f
 #define SHORTEST_STEP 0.005f
+#define SHORTEST_USUAL_LEGS 0.48f
 #define RAISED_HIPS 0.16f
 #define TELEPORT 0.4f
 #define RELEASE_SPEED 12.0f
@@ -104,6 +105,9 @@ static vec3 plant(const footing_job *job, const body_pose *pose, const mat3x4 *j
     const rig_limb *leg = &rig->limbs[index];
     foot_state *foot = &job->feet[index];
     float height = job->placed.height;
+    /* Short legs take short steps. */
+    float legginess =
+        min_f(rig->gait.size * REFERENCE_HIP_HEIGHT / (SHORTEST_USUAL_LEGS * rig->info.height), 1);
     bool finishing = !job->state->instance && !job->rising && !job->lasting;
     vec3 sole[2], slide;
     bend_sole(rig, leg, joints, sole);
@@ -117,7 +121,7 @@ static vec3 plant(const footing_job *job, const body_pose *pose, const mat3x4 *j
         lift = take_step(foot, dt / (STEP_TIME * job->placed.pace));
     else {
         foot->offset = v3_scale(foot->offset, exp_f(-RELEASE_SPEED * (1 - planted) * dt));
-        float longest = job->resting ? LONGEST_AT_REST : LONGEST_OFFSET;
+        float longest = job->resting ? LONGEST_AT_REST : LONGEST_OFFSET * legginess;
         bool left_behind = planted > 0 && (finishing || v3_length(foot->offset) > longest * height);
         if (left_behind && !any_foot_steps(job))
             foot->step = 1e-6f;

@@ -134,11 +134,17 @@ static float sink_for(const posing *job, const rig_limb *leg, vec3 ankle, vec3 t
 
 static void place_legs(posing *job) {
     const flinch_rig *rig = job->rig;
-    vec3 ankles[MAX_LIMBS];
+    vec3 ankles[MAX_LIMBS], targets[MAX_LIMBS], loose[MAX_LIMBS];
     float sink = 0;
     for (int32_t i = 0; i < rig->leg_count; i++) {
-        ankles[i] = limb_tip(rig, job->joints, &rig->limbs[i]);
-        float own = sink_for(job, &rig->limbs[i], ankles[i], v3_add(ankles[i], job->wanted->feet[i].shift));
+        const rig_limb *leg = &rig->limbs[i];
+        vec3 foot = limb_tip(rig, job->joints, leg);
+        loose[i] = loose_gap(rig, v3_sub(foot, body_place(rig, job->joints, leg->lower, leg->tip)));
+        ankles[i] = v3_sub(foot, loose[i]);
+        /* A leg that is stepping takes its foot back. */
+        loose[i] = v3_scale(loose[i], 1 - job->wanted->knee_room);
+        targets[i] = v3_add(v3_sub(foot, loose[i]), job->wanted->feet[i].shift);
+        float own = sink_for(job, leg, ankles[i], targets[i]);
         /* Not the greater of the two, which would jolt the hips as one leg took over from the other. */
         sink = sqrtf(sqrtf(sink * sink * sink * sink + own * own * own * own));
     }
@@ -146,8 +152,8 @@ static void place_legs(posing *job) {
         job->moved.body[b].position.y -= sink;
     for (int32_t i = 0; i < rig->leg_count; i++) {
         const foot_goal *goal = &job->wanted->feet[i];
-        vec3 ankle = reach(job, &rig->limbs[i], ankles[i], goal->knee, v3_add(ankles[i], goal->shift));
-        finish_limb(job, &rig->limbs[i], (body_frame){goal->turn, ankle});
+        vec3 ankle = reach(job, &rig->limbs[i], ankles[i], goal->knee, targets[i]);
+        finish_limb(job, &rig->limbs[i], (body_frame){goal->turn, v3_add(ankle, loose[i])});
     }
 }
 
@@ -159,9 +165,11 @@ static void swivel(posing *job, const rig_limb *arm, vec3 wrist, vec3 way, float
     /* From the hinge, which a straight arm has too. */
     vec3 now = v3_unit_or(
         v3_cross(axis, quat_rotate(upper->rotation, limb_hinge(job->rig, job->joints, arm))), axis);
-    /* A way that is nearly along the arm says little, and one that is against the elbow does not say which
-     * side to go round: that is the outer one. */
+    /* A way that is nearly along the arm leaves the elbow be, and one that is against the elbow does not say
+     * which side to go round: that is the outer one. */
     vec3 aim = v3_flatten(v3_unit_or(way, axis), axis);
+    float doubt = 1 - v3_dot(aim, aim);
+    aim = v3_along(aim, now, doubt * doubt);
     vec3 detour = v3_scale(v3_flatten(arm->outward, axis), (1 - v3_dot(now, aim)) * share * (1 - share));
     aim = v3_unit_or(v3_add(v3_lerp(now, aim, share), detour), now);
     vec3 half_way = v3_unit_or(v3_add(now, aim), v3_cross(axis, now)), sine = v3_cross(now, half_way);

@@ -5,7 +5,7 @@
 #define LONGEST_STEP 0.05f /* s */
 #define LIFT_ROUNDS 8
 #define LIFT_RELAX 5.0f    /* a second */
-#define FASTEST_LIFT 20.0f /* rad/s */
+#define FASTEST_LIFT 12.0f /* rad/s */
 #define GROUND_GIVE 0.001f /* of the extent */
 
 typedef struct bone {

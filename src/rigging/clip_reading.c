@@ -5,6 +5,7 @@
 #define LONGEST_HIT 3.0f
 #define LONGEST_GET_UP 30.0f
 #define STANDING_PROBES 48
+#define LOOSEST_FOOT 0.1f /* of the height, from the end of its shin */
 
 /* The posed body against its rest. */
 typedef struct stance {
@@ -36,11 +37,27 @@ static bool is_lying(const flinch_rig *rig, stance now, bool named) {
     return now.torso_rise < (named ? 0.65f : 0.55f) && fabsf(now.upright) < (named ? 0.75f : 0.5f);
 }
 
+/* An exporter may drop the track of an IK foot that is still, which then stays wherever it was saved. */
+static bool leaves_a_foot_behind(const flinch_rig *rig, const survey *body) {
+    for (const rig_limb *leg = rig->limbs; leg < rig->limbs + rig->leg_count; leg++) {
+        if (leg->end < 0)
+            continue;
+        const rig_body *shin = &rig->bodies[leg->lower];
+        vec3 ankle = mat_point(&body->posed[shin->joint], mat_point(&shin->joint_to_body, leg->tip));
+        if (v3_distance(ankle, mat_origin(&body->posed[rig->bodies[leg->end].joint])) >
+            LOOSEST_FOOT * body->height)
+            return true;
+    }
+    return false;
+}
+
 bool flinch_clip_stands(const flinch_rig *rig, const survey *body, const flinch_clip *clip) {
     for (int32_t half = 0; half < 2 && rig->info.body_count; half++) {
         stance now = read_stance(rig, body, clip, flinch_clip_duration(clip) * (float)half / 2);
         /* A fighter's idle is low, and leans. */
-        if (rig->info.humanoid ? now.pelvis_rise < 0.7f || now.upright < 0.6f : is_lying(rig, now, false))
+        if (rig->info.humanoid
+                ? now.pelvis_rise < 0.7f || now.upright < 0.6f || leaves_a_foot_behind(rig, body)
+                : is_lying(rig, now, false))
             return false;
     }
     return true;

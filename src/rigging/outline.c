@@ -4,9 +4,10 @@
 #include "rigging/bodies.h"
 
 #define AXES 96
-#define TOLERANCE                                                                                            \
-    0.0025f /* of the size: a vertex that reaches no further than this past those kept is not                \
-             */
+/* Of the size. */
+#define TOLERANCE 0.0025f /* a vertex that reaches no further than this past those kept is left out */
+#define BULKY 0.33f       /* a head or a sword that is this wide bulges between the axes */
+
 #define RIGID_WEIGHT 0.85f
 #define LAYERS 3
 #define MOST_VERTICES 60000 /* that are looked at */
@@ -23,23 +24,23 @@ typedef struct extents {
 typedef struct outline_plan {
     const flinch_mesh_def *mesh;
     const vec3 *points; /* at rest */
-    directions axes;
+    directions axes, more_axes;
     int32_t *order, *starts; /* the vertices, joint by joint */
     int32_t *kept, *kept_starts;
-    float tolerance;
+    float size;
 } outline_plan;
 
-/* A spiral over half a sphere. */
-static void spread_axes(directions *axes) {
+/* A spiral over half a sphere, and the same about another pole. */
+static void spread_axes(directions *axes, directions *turned_aside) {
     float cosine = 1, sine = 0;
     for (int32_t i = 0; i < AXES; i++) {
         float y = 1 - (float)i / (AXES - 0.5f), radius = sqrtf(1 - y * y);
         float turned = -0.7373689f * cosine - 0.6754903f * sine; /* by the golden angle */
         sine = 0.6754903f * cosine - 0.7373689f * sine;
         cosine = turned;
-        axes->x[i] = radius * cosine;
-        axes->y[i] = y;
-        axes->z[i] = radius * sine;
+        axes->x[i] = turned_aside->y[i] = radius * cosine;
+        axes->y[i] = turned_aside->z[i] = y;
+        axes->z[i] = turned_aside->x[i] = radius * sine;
     }
 }
 
@@ -61,12 +62,16 @@ static void clear(extents *reached) {
     }
 }
 
-/* Keeps whichever vertex adds most, until none adds enough. Returns how many there are. */
-static int32_t thin_out(const outline_plan *plan, const extents *all, int32_t *kept) {
+/* Keeps whichever vertex adds most, until none adds enough. Returns how many there are, with the `count` that
+ * there were. */
+static int32_t thin_out(const outline_plan *plan, const directions *axes, const extents *all, int32_t *kept,
+                        int32_t count) {
     extents reached;
     clear(&reached);
-    for (int32_t count = 0;; count++) {
-        float most = plan->tolerance;
+    for (int32_t i = 0; i < count; i++)
+        add_vertex(axes, &reached, plan->points[kept[i]], kept[i]);
+    for (;; count++) {
+        float most = TOLERANCE * plan->size;
         int32_t best = FLINCH_NONE;
         for (int32_t i = 0; i < AXES; i++) {
             float above = all->high[i] - reached.high[i], below = reached.low[i] - all->low[i];
@@ -76,7 +81,7 @@ static int32_t thin_out(const outline_plan *plan, const extents *all, int32_t *k
         if (best == FLINCH_NONE)
             return count;
         kept[count] = best;
-        add_vertex(&plan->axes, &reached, plan->points[best], best);
+        add_vertex(axes, &reached, plan->points[best], best);
     }
 }
 
@@ -92,16 +97,27 @@ static int32_t layer_of(const flinch_mesh_def *mesh, int32_t vertex) {
     return mesh->bones[mesh->bone_indices[first + 1]].joint < owner_of(mesh, vertex) ? 1 : 2;
 }
 
+/* Returns the layer's greatest width, which is negative if it has no vertices. */
+static float measure_layer(const outline_plan *plan, const directions *axes, int32_t joint, int32_t layer,
+                           extents *all) {
+    clear(all);
+    for (const int32_t *v = plan->order + plan->starts[joint]; v < plan->order + plan->starts[joint + 1]; v++)
+        if (layer_of(plan->mesh, *v) == layer)
+            add_vertex(axes, all, plan->points[*v], *v);
+    float widest = -INFINITY;
+    for (int32_t i = 0; i < AXES; i++)
+        widest = max_f(widest, all->high[i] - all->low[i]);
+    return widest;
+}
+
 static int32_t find_extremes(const outline_plan *plan, int32_t joint, int32_t layer, int32_t *kept) {
     extents all;
-    clear(&all);
-    bool any = false;
-    for (const int32_t *v = plan->order + plan->starts[joint]; v < plan->order + plan->starts[joint + 1]; v++)
-        if (layer_of(plan->mesh, *v) == layer) {
-            add_vertex(&plan->axes, &all, plan->points[*v], *v);
-            any = true;
-        }
-    return any ? thin_out(plan, &all, kept) : 0;
+    float widest = measure_layer(plan, &plan->axes, joint, layer, &all);
+    int32_t count = widest >= 0 ? thin_out(plan, &plan->axes, &all, kept, 0) : 0;
+    if (widest <= BULKY * plan->size)
+        return count;
+    measure_layer(plan, &plan->more_axes, joint, layer, &all);
+    return thin_out(plan, &plan->more_axes, &all, kept, count);
 }
 
 static void sort_by_joint(outline_plan *plan, int32_t joint_count) {
@@ -194,9 +210,9 @@ flinch_status flinch_outline_make(flinch_rig *rig, const survey *body, flinch_er
                          .starts = ARENA_NEW(body->scratch, int32_t, body->joint_count + 2),
                          .kept = ARENA_NEW(body->scratch, int32_t, most),
                          .kept_starts = ARENA_NEW(body->scratch, int32_t, body->joint_count + 1),
-                         .tolerance = TOLERANCE * extent_of(rig)};
+                         .size = extent_of(rig)};
     TRY(check_arena(body->scratch, error));
-    spread_axes(&plan.axes);
+    spread_axes(&plan.axes, &plan.more_axes);
     sort_by_joint(&plan, body->joint_count);
     for (int32_t j = 0; j < body->joint_count; j++) {
         int32_t *end = &plan.kept_starts[j + 1];

@@ -193,6 +193,10 @@ static vec3 turn_about(vec3 point, vec3 pivot, vec3 axis, float angle) {
 /* A horse is the person bent level at the hips, with arms hanging to the floor. */
 static vec3 pose_point(const figure_def *def, int32_t index, int side, vec3 point) {
     bool arm = index >= ARM && index <= PINKY, leg = index >= THIGH && index <= TOE;
+    if (def->squat && leg)
+        point = v3(2.6f * point.x, index < FOOT && point.y > 0.1f ? 0.6f * point.y : point.y, 2 * point.z);
+    else if (def->squat && index != ROOT)
+        point = v3(point.x + (arm ? 0.36f * (point.x - 0.19f) : 0), point.y - 0.4f * 0.92f, point.z);
     if (arm && def->horse)
         point = v3(point.z + 0.19f, 1.45f, 1.3f * (point.x - 0.19f));
     else if (arm)

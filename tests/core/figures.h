@@ -40,6 +40,7 @@ typedef struct figure_def {
     bool helpers;       /* IK targets and poles */
     bool dressed;       /* a shield on the left hand and a cape on the chest, in the joints' own skin */
     bool big_head;      /* three times as wide */
+    bool squat;         /* short legs on wide hips, long feet, and arms that hang to the floor */
     bool cloaked;       /* a cape of three joints, a braid of two, and rigid ears */
     bool trailing;      /* a sword and a rigid cape, which both nearly reach the floor in the idle */
     bool loose_feet;    /* the feet, which are flat, hang from the root */

@@ -320,14 +320,17 @@ TEST(it_is_the_same_character_whatever_frame_it_was_saved_on) {
     }
 }
 
-TEST(the_saved_pose_stays_if_a_clip_leaves_a_loose_foot_in_it) {
+TEST(a_clip_leaves_a_loose_foot_where_it_was_saved_and_is_not_the_idle) {
     person who = person_plain();
     who.joints[10].parent = who.joints[10].sharing = FLINCH_NONE;
     sample file = person_sample(&who);
     sample_set(&file, "nodes/10", "{'name':'foot.L','translation':[0.1,0.2,-0.2],'rotation':[0.6,0,0,0.8]}");
-    sample_key(&file, "nod", 3, "rotation", no_turn, bow);
+    sample_key(&file, "Idle", 3, "rotation", no_turn, bow);
     loaded got = load_both(&file, NULL);
-    check_at(joint_at(got.model, FLINCH_NONE, 0, "foot.L"), 0.1f, 0.2f, -0.2f);
+    check_same_character(&got);
+    check_at(joint_at(got.model, 0, 0, "foot.L"), 0.1f, 0.2f, -0.2f);
+    const flinch_rig_info *info = flinch_rig_data(got.rig);
+    assert_string_equal(flinch_clip_name(info->clips[info->idle_clip]), "flinch_idle");
     unload(got);
 }
 
@@ -453,7 +456,7 @@ int main(void) {
         cmocka_unit_test(the_chain_that_carries_the_skin_bends_with_the_one_that_it_copies),
         cmocka_unit_test(a_vrm_constraint_hangs_its_node_from_what_it_copies_or_is_refused_if_required),
         cmocka_unit_test(it_is_the_same_character_whatever_frame_it_was_saved_on),
-        cmocka_unit_test(the_saved_pose_stays_if_a_clip_leaves_a_loose_foot_in_it),
+        cmocka_unit_test(a_clip_leaves_a_loose_foot_where_it_was_saved_and_is_not_the_idle),
         cmocka_unit_test(one_that_lies_down_or_has_its_origin_at_its_hips_stands_on_the_origin),
         cmocka_unit_test(clips_that_stand_are_left_there_when_only_the_rest_does_not),
         cmocka_unit_test(a_height_that_is_none_in_metres_gives_a_likely_scale),

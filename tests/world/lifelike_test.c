@@ -117,8 +117,8 @@ static float fastest_joint(const figure_points *before, const figure_points *now
     return widest_gap(before, now) / (float)FRAME;
 }
 
-TEST(a_settled_body_is_soon_asleep) {
-    stage *on = open_staying_down(NULL, 1);
+static void fall_asleep_every_way(const flinch_model *model, const char *who) {
+    stage *on = open_staying_down(model, 1);
     double since_rest = 0, since_hit = 0;
     for (int i = 0; i < 2 * WAYS; i++) {
         respawn(on);
@@ -138,10 +138,18 @@ TEST(a_settled_body_is_soon_asleep) {
         since_rest = fmax(since_rest, flinch_world_time(on->world) - moved);
         since_hit = fmax(since_hit, flinch_world_time(on->world) - hit);
     }
-    printf("asleep: at most %.2f s after settling, %.2f s after the hit\n", since_rest, since_hit);
+    printf("%s: at most %.2f s after settling, %.2f s after the hit\n", who, since_rest, since_hit);
     check_below(since_rest, 2 * pace(on));
     check_below(since_hit, 4 * pace(on));
     stage_close(on);
+}
+
+TEST(a_settled_body_is_soon_asleep) {
+    fall_asleep_every_way(NULL, "asleep");
+    figure made;
+    figure_make(&made, (figure_def){.big_head = true, .squat = true});
+    fall_asleep_every_way(&made.model, "asleep with a big head");
+    figure_free(&made);
 }
 
 /* Watches the skin for feet that slide, parts that sink and joints that jump. */
@@ -216,7 +224,7 @@ static void watch_frames(watch *w, double seconds) {
         skin_in_world(w);
         /* Feet drag while the lying pose fades, and until the hips leave the floor. */
         flinch_character_info info = info_of(on, on->actor);
-        bool lying = place_of(on, FLINCH_ROLE_PELVIS).y < 0.17f * info.height ||
+        bool lying = place_of(on, FLINCH_ROLE_PELVIS).y < 0.32f * on->rig->bodies[0].origin.y ||
                      (info.state == FLINCH_STATE_GETTING_UP && body_at(on, FLINCH_ROLE_PELVIS).weight > 0);
         for (int side = 0; side < 2; side++)
             watch_foot(w, side, !lying);
@@ -241,24 +249,42 @@ static void check_watched(const watch *w, const char *what, float most_slide, fl
     check_below(w->pop, most_pop * size);
 }
 
-static void stagger_every_way(const flinch_model *model, const char *what) {
-    watch w = watch_open(open_staying_down(model, 1));
+/* A cartoon: squat, with a big head, loose feet, and no bodies for its hands. */
+static stage *open_cartoon(figure *made) {
+    figure_make(made, (figure_def){.big_head = true, .squat = true, .loose_feet = true});
+    flinch_body_def hands[] = {flinch_default_body_def("hand_l"), flinch_default_body_def("hand_r")};
+    hands[0].removed = hands[1].removed = true;
+    flinch_profile profile = flinch_default_profile();
+    profile.tuning.auto_get_up = false;
+    profile.bodies = hands;
+    profile.body_count = COUNT_OF(hands);
+    stage_def def = default_stage();
+    def.profile = &profile;
+    def.model = &made->model;
+    return stage_open(&def);
+}
+
+static void stagger_every_way(stage *on, const char *what) {
+    watch w = watch_open(on);
+    bool plain = on->rig->info.mesh == plain_rig()->info.mesh;
     for (int i = 0; i < WAYS; i++) {
         respawn(w.on);
         assert_int_equal(strike(w.on, FLINCH_ROLE_CHEST, way_number(i), 1.3f).tier, FLINCH_TIER_STAGGER);
         watch_frames(&w, 3);
         check_standing(w.on, w.on->actor);
     }
-    check_watched(&w, what, model ? 0.02f : bound(0.005f, 0.02f), model ? 0.015f : bound(0.003f, 0.015f),
+    check_watched(&w, what, plain ? bound(0.005f, 0.02f) : 0.02f, plain ? bound(0.003f, 0.015f) : 0.015f,
                   bound(0.025f, 0.07f));
     watch_close(&w);
 }
 
 TEST(a_stagger_keeps_its_planted_feet) {
-    stagger_every_way(NULL, "staggers");
+    stagger_every_way(open_staying_down(NULL, 1), "staggers");
     figure made;
     figure_make(&made, (figure_def){.big_head = true, .loose_feet = true, .axes_seed = 2});
-    stagger_every_way(&made.model, "staggers with a big head and loose feet");
+    stagger_every_way(open_staying_down(&made.model, 1), "staggers with a big head and loose feet");
+    figure_free(&made);
+    stagger_every_way(open_cartoon(&made), "a cartoon's staggers");
     figure_free(&made);
 }
 
@@ -276,8 +302,8 @@ TEST(a_stagger_keeps_a_long_sword_and_cape_out_of_the_floor) {
     figure_free(&made);
 }
 
-TEST(a_get_up_keeps_its_planted_feet_and_never_pops) {
-    watch w = watch_open(open_staying_down(NULL, 1));
+static void get_up_every_way(stage *on, const char *what, float most_slide) {
+    watch w = watch_open(on);
     for (int i = 0; i < WAYS; i++) {
         respawn(w.on);
         strike(w.on, FLINCH_ROLE_CHEST, way_number(i), 3 * pace(w.on));
@@ -286,8 +312,42 @@ TEST(a_get_up_keeps_its_planted_feet_and_never_pops) {
         watch_frames(&w, 5.5);
         check_standing(w.on, w.on->actor);
     }
-    check_watched(&w, "get-ups", bound(0.005f, 0.02f), 0.015f, 0.036f);
+    check_watched(&w, what, most_slide, 0.015f, 0.036f);
     watch_close(&w);
+}
+
+TEST(a_get_up_keeps_its_planted_feet_and_never_pops) {
+    get_up_every_way(open_staying_down(NULL, 1), "get-ups", bound(0.005f, 0.02f));
+    figure made;
+    get_up_every_way(open_cartoon(&made), "a cartoon's get-ups", 0.02f);
+    figure_free(&made);
+}
+
+static float shin_length(const stage *on) {
+    return v3_distance(place_of(on, FLINCH_ROLE_LOWER_LEG_L), place_of(on, FLINCH_ROLE_FOOT_L));
+}
+
+TEST(a_foot_that_a_clip_leaves_behind_goes_back_on_its_shin_to_step_and_to_fall) {
+    figure made;
+    figure_make(&made, (figure_def){.loose_feet = true});
+    figure_key ahead = {made.roles[FLINCH_ROLE_FOOT_L], 0, quat_identity(), v3(0, 0, 0.4f)};
+    figure_add_clip(&made, "Wave", &ahead, 1);
+    stage *on = open_staying_down(&made.model, 1);
+    respawn(on);
+    float length = shin_length(on);
+    check_ok(flinch_character_set_clip(on->world, on->actor, 0, 1, 0));
+    stage_run(on, 0.1);
+    check_above(shin_length(on), length + 0.15f);
+    shove(on, v3_scale(BACKWARD, 1.3f));
+    stage_run(on, 0.4);
+    check_near(shin_length(on), length, 0.02f);
+    stage_run(on, 3);
+    check_above(shin_length(on), length + 0.15f);
+    check_ok(flinch_kill(on->world, on->actor, NULL));
+    stage_run(on, 2);
+    check_near(shin_length(on), length, 0.002f);
+    stage_close(on);
+    figure_free(&made);
 }
 
 int main(int count, char **arguments) {
@@ -298,6 +358,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_stagger_keeps_its_planted_feet),
         cmocka_unit_test(a_stagger_keeps_a_long_sword_and_cape_out_of_the_floor),
         cmocka_unit_test(a_get_up_keeps_its_planted_feet_and_never_pops),
+        cmocka_unit_test(a_foot_that_a_clip_leaves_behind_goes_back_on_its_shin_to_step_and_to_fall),
     };
     on_mannequin = count == 1;
     return RUN_ON_EACH_ENGINE(tests, count > 1 ? arguments[1] : NULL);
