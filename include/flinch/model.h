@@ -113,7 +113,10 @@ typedef struct flinch_model {
     /** The joints that swing, where the file says (VRM does). With none, a rig finds its own. */
     const flinch_spring_def *springs;
     int32_t spring_count;
-    uint64_t reserved[2];
+    /** The skeleton as its file has it, if the loader mended it; else NULL. Snapshots of version 1 are of
+     * this one. */
+    const flinch_skeleton *saved_skeleton;
+    uint64_t reserved[1];
 } flinch_model;
 
 /** Writes a weight for each morph: the clip's at `time`, else its default. `clip` may be any index. */

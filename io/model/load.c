@@ -77,6 +77,32 @@ static bool take_cooked(loader *load, bytes content, owned_model *owned) {
     return true;
 }
 
+static bool is_same_skeleton(const flinch_skeleton_def *a, const flinch_skeleton_def *b) {
+    size_t count = (size_t)a->joint_count;
+    return a->joint_count == b->joint_count && !memcmp(a->parents, b->parents, count * sizeof *a->parents) &&
+           !memcmp((const void *)a->rest, (const void *)b->rest, count * sizeof *a->rest);
+}
+
+/* Also keeps the skeleton as it was saved, if it is mended. */
+static bool take_model(loader *load, draft *file, owned_model *owned) {
+    draft saved = *file;
+    saved.nodes = TAKE(load, draft_node, file->node_count);
+    for (int32_t i = 0; saved.nodes && i < file->node_count; i++)
+        saved.nodes[i] = file->nodes[i];
+    flinch_transform placement = transform_identity();
+    placement.translation = load->def->offset;
+    owned_model bare = {.memory.allocator = load->def->allocator};
+    if (saved.nodes && flinch_io_build_model(load, file, owned) &&
+        flinch_io_place_nodes(load, &saved, placement) && flinch_io_build_skeleton(load, &saved, &bare) &&
+        !is_same_skeleton(flinch_skeleton_data(bare.model.skeleton),
+                          flinch_skeleton_data(owned->model.skeleton))) {
+        owned->model.saved_skeleton = bare.model.skeleton;
+        bare.model.skeleton = NULL;
+    }
+    flinch_io_free_model(&bare);
+    return !failed(load);
+}
+
 static bool take_content(loader *load, bytes content, owned_model *owned) {
     if (flinch_is_cooked(content.data, content.size))
         return take_cooked(load, content, owned);
@@ -84,8 +110,7 @@ static bool take_content(loader *load, bytes content, owned_model *owned) {
     draft file = {.vertices = &(draft_vertices){0}, .clips = &(draft_clip){0}};
     const flinch_skeleton *skeleton = owned->model.skeleton;
     return flinch_io_read_draft(load, content, skeleton != NULL, &file) &&
-           (skeleton ? flinch_io_add_clip_file(load, &file, owned)
-                     : flinch_io_build_model(load, &file, owned));
+           (skeleton ? flinch_io_add_clip_file(load, &file, owned) : take_model(load, &file, owned));
 }
 
 static bool add_file(loader *load, const flinch_file *source, owned_model *owned) {
@@ -143,6 +168,7 @@ void flinch_io_free_model(owned_model *owned) {
     } else {
         flinch_mesh_destroy((flinch_mesh *)model->mesh);
         flinch_skeleton_destroy((flinch_skeleton *)model->skeleton);
+        flinch_skeleton_destroy((flinch_skeleton *)model->saved_skeleton);
     }
     arena_free(owned->memory);
 }

@@ -101,5 +101,6 @@ void flinch_cooked_destroy(flinch_model *model) {
         assert_ok(flinch_rig_destroy(rig));
     flinch_mesh_destroy((flinch_mesh *)model->mesh);
     flinch_skeleton_destroy((flinch_skeleton *)model->skeleton);
+    flinch_skeleton_destroy((flinch_skeleton *)model->saved_skeleton);
     arena_free(((cooked_model *)model)->memory);
 }

@@ -22,10 +22,9 @@ TABLE(skeleton, NULL);
 #undef OWNER
 
 /* It is made again from its def, which takes microseconds. */
-static void transfer_skeleton(coder *self, void *owner) {
-    flinch_model *model = owner;
+static void transfer_joints(coder *self, const flinch_skeleton **skeleton) {
     flinch_skeleton_def def =
-        self->reading ? flinch_default_skeleton_def() : *flinch_skeleton_data(model->skeleton);
+        self->reading ? flinch_default_skeleton_def() : *flinch_skeleton_data(*skeleton);
     flinch_cook_struct(self, &TABLE_OF(skeleton), &def);
     if (!self->reading || !is_sound(self))
         return;
@@ -33,7 +32,19 @@ static void transfer_skeleton(coder *self, void *owner) {
     def.allocator = self->memory->allocator;
     flinch_skeleton *made = NULL;
     flinch_cook_accept(self, flinch_skeleton_create(&def, &made, &self->error));
-    model->skeleton = made;
+    *skeleton = made;
+}
+
+static void transfer_skeleton(coder *self, void *owner) {
+    transfer_joints(self, &((flinch_model *)owner)->skeleton);
+}
+
+static void transfer_saved_skeleton(coder *self, void *owner) {
+    flinch_model *model = owner;
+    uint8_t follows = model->saved_skeleton != NULL;
+    flinch_cook_bytes(self, &follows, 1);
+    if (flinch_cook_require(self, follows <= 1, "saved skeleton") && follows)
+        transfer_joints(self, &model->saved_skeleton);
 }
 
 static void transfer_model_clips(coder *self, void *owner) {
@@ -168,6 +179,8 @@ TABLE(spring_def, NULL);
 
 #define OWNER flinch_model
 static const cook_field model_fields[] = {
+    /* First, since the last count of joints is the one that all else is checked against. */
+    CUSTOM(saved_skeleton, transfer_saved_skeleton, &TABLE_OF(skeleton)),
     CUSTOM(skeleton, transfer_skeleton, &TABLE_OF(skeleton)),
     POINTER(mesh, STRUCT(mesh), OPTIONAL),
     COUNT(clip_count, ALL_MODEL_CLIPS, 0, MOST_CLIPS),

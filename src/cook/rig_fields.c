@@ -196,6 +196,7 @@ static void transfer_regions(coder *self, void *owner) {
 static void finish_rig(coder *self, void *owner) {
     flinch_rig *rig = owner;
     rig_gait stored = rig->gait;
+    rig->saved_skeleton = self->model->saved_skeleton;
     if (!flinch_cook_check_rig(self, rig) ||
         !flinch_cook_accept(self, flinch_limbs_make(rig, &self->error)) || !is_creature(rig))
         return;
@@ -228,6 +229,7 @@ static const cook_field rig_fields[] = {
     LIST_OF(reactions, reaction_count, STRUCT(reaction)),
     LIST_OF(spare_get_ups, spare_get_up_count, STRUCT(reaction)),
     CUSTOM(regions, transfer_regions, &TABLE_OF(region_set)),
+    DERIVED(saved_skeleton),
     DERIVED(joint_count),
     DERIVED(model_clip_count),
     DERIVED(limbs),

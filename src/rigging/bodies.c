@@ -166,6 +166,7 @@ flinch_status flinch_bodies_make(flinch_rig *rig, const survey *body, const flin
     TRY(flinch_bodies_choose(&plan, profile, error));
     for (int32_t b = 0; b < rig->info.body_count; b++)
         TRY(place_body(&plan, b, error));
+    TRY(flinch_bodies_mend_given(&plan, error));
     TRY(flinch_bodies_fit_capsules(&plan, error));
     flinch_bodies_weigh(&plan);
     TRY(flinch_bodies_limit(&plan, error));

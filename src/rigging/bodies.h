@@ -19,6 +19,8 @@ flinch_status flinch_bodies_make(flinch_rig *rig, const survey *body, const flin
 
 /* Which joints have bodies, which body each hangs from, and which body carries each joint. */
 flinch_status flinch_bodies_choose(body_plan *plan, const flinch_profile *profile, flinch_error *error);
+/* Turns the profile's bodies to the rest pose, if they were made for the pose that the model was saved in. */
+flinch_status flinch_bodies_mend_given(body_plan *plan, flinch_error *error);
 flinch_status flinch_bodies_fit_capsules(body_plan *plan, flinch_error *error);
 void flinch_bodies_weigh(body_plan *plan);
 flinch_status flinch_bodies_limit(body_plan *plan, flinch_error *error);
@@ -35,6 +37,11 @@ static inline vec3 capsule_to(const rig_body *body) {
 static inline vec3 body_direction(const body_plan *plan, int32_t index) {
     const flinch_physics_body *shape = &plan->rig->bodies[index].shape;
     return v3_unit_or(plan->bones[index], v3_unit_or(v3_add(shape->from, shape->to), UP));
+}
+
+static inline bool has_frames(const flinch_limit *limit) {
+    quat a = limit->parent_frame, b = limit->child_frame;
+    return a.x != 0 || a.y != 0 || a.z != 0 || a.w != 1 || b.x != 0 || b.y != 0 || b.z != 0 || b.w != 1;
 }
 
 /* A right limb's role as the left's. */

@@ -229,11 +229,6 @@ static quat made_unit(quat q) {
     return fabsf(quat_dot(q, q) - 1) > 1e-5f ? quat_unit(q) : q;
 }
 
-static bool has_frames(const flinch_limit *limit) {
-    quat a = limit->parent_frame, b = limit->child_frame;
-    return a.x != 0 || a.y != 0 || a.z != 0 || a.w != 1 || b.x != 0 || b.y != 0 || b.z != 0 || b.w != 1;
-}
-
 /* Angles with no frames are about the bone. About model space's axes, a knee would bend sideways. */
 static flinch_limit authored_limit(flinch_limit given, const flinch_limit *derived) {
     bool framed = has_frames(&given);

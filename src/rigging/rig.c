@@ -62,6 +62,7 @@ static flinch_status build(flinch_rig *rig, const flinch_model *model, const fli
                            arena *scratch, flinch_error *error) {
     survey body;
     TRY(flinch_survey_make(&body, model, scratch, error));
+    rig->saved_skeleton = model->saved_skeleton;
     rig->joint_count = body.joint_count;
     rig->model_clip_count = model->clip_count;
     rig->info = (flinch_rig_info){.skeleton = body.model->skeleton, .mesh = body.model->mesh};

@@ -148,6 +148,7 @@ struct flinch_rig {
     flinch_rig_info info;
     flinch_profile profile;
     flinch_allocator allocator;
+    const flinch_skeleton *saved_skeleton; /* the model's */
     int32_t joint_count;
     int32_t role_joints[FLINCH_ROLE_COUNT];
     /* The body on each role's joint, or FLINCH_NONE. A humanoid has at least the pelvis, head, upper and

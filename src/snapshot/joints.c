@@ -50,11 +50,15 @@ flinch_status flinch_snapshot_take_bodies(byte_reader *in, snapshot_context *con
     flinch_error *error = &context->self->world->error;
     context->body_count = (int32_t)flinch_take_integer(in, 1);
     bool fits = context->body_count <= FLINCH_MAX_BODIES;
+    int32_t joint_count =
+        context->unmended ? flinch_skeleton_data(context->unmended)->joint_count : rig->joint_count;
     *missing = 0;
     for (int32_t i = 0; fits && i < context->body_count; i++) {
         int32_t joint = context->version == 1 ? (int32_t)flinch_take_integer(in, 2)
                                               : find_joint(rig, flinch_take_integer(in, KEY_SIZE));
-        fits = joint < rig->joint_count && !in->failed && (joint >= 0 || !context->same_skeleton);
+        fits = joint < joint_count && !in->failed && (joint >= 0 || !context->same_skeleton);
+        if (fits && context->unmended)
+            joint = flinch_unmended_joint(context, joint);
         *missing += joint < 0;
         /* Whatever it is called now, the root body is the root body. */
         context->body_joints[i] = joint < 0 && i == 0 && rig->info.body_count ? rig->bodies[0].joint : joint;

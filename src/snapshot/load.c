@@ -28,8 +28,12 @@ static flinch_status open_snapshot(byte_reader *in, snapshot_context *context) {
         return FAIL(error, FLINCH_UNSUPPORTED, "the snapshot is of version %u; this Flinch reads 1 to %d",
                     (unsigned)version, SNAPSHOT_VERSION);
     context->version = (int32_t)version;
-    context->same_skeleton = fingerprint == flinch_skeleton_fingerprint(self->rig->info.skeleton);
-    if (version == 1 && !context->same_skeleton)
+    const flinch_skeleton *saved = self->rig->saved_skeleton;
+    if (version == 1 && saved && fingerprint == flinch_skeleton_fingerprint(saved))
+        context->unmended = saved;
+    else
+        context->same_skeleton = fingerprint == flinch_skeleton_fingerprint(self->rig->info.skeleton);
+    if (version == 1 && !context->same_skeleton && !context->unmended)
         return FAIL(
             error, FLINCH_WRONG_RIG,
             "the snapshot is of a skeleton with other joints, and its version, 1, does not name them");
@@ -64,9 +68,12 @@ static flinch_status take_poses(byte_reader *in, snapshot *shot, int32_t missing
     const workspace *scratch = &self->world->workspaces[0];
     int32_t missing = 0, missing_held = 0;
     shot->shown = flinch_pose_init(skeleton, scratch->poses[1]);
+    shot->held = flinch_pose_init(skeleton, scratch->poses[2]);
+    if (shot->context.unmended)
+        return flinch_unmended_take_poses(in, shot);
     if (shot->contents.has_shown)
         TRY(flinch_snapshot_take_pose(in, &shot->context, shot->shown, &missing));
-    shot->held = memcpy(scratch->poses[2], shot->shown, flinch_pose_size(skeleton));
+    memcpy(shot->held, shot->shown, flinch_pose_size(skeleton));
     if (shot->contents.has_held)
         TRY(flinch_snapshot_take_pose(in, &shot->context, shot->held, &missing_held));
     /* With no pose, nothing hangs on the bodies' joints. */
@@ -269,7 +276,7 @@ static void do_without_slot(character *self, const snapshot *shot) {
 static void refit_fade(character *self, const snapshot *shot) {
     const character_state *state = &self->state;
     bool lost_clip = state->phase == PHASE_RISING && shot->own.state.rise.instance && !state->rise.instance;
-    if (lost_clip || (state->fade.bodies && !has_same_bodies(&shot->context)))
+    if (lost_clip || (state->fade.bodies && (shot->context.unmended || !has_same_bodies(&shot->context))))
         flinch_character_begin_fade(self, every_body(self->rig),
                                     max_f(state->fade.duration - state->fade.age, REFIT_FADE));
 }

@@ -65,9 +65,9 @@ static bool take_joint(byte_reader *in, uint64_t parts, flinch_pose *pose, int32
            (joint < 0 || flinch_pose_set_joint(pose, joint, &local) == FLINCH_OK);
 }
 
-static bool take_in_order(byte_reader *in, const character *self, flinch_pose *pose) {
+bool flinch_snapshot_take_joints_in_order(byte_reader *in, int32_t joint_count, flinch_pose *pose) {
     bool valid = true;
-    for (int32_t j = 0; valid && j < self->rig->joint_count; j++)
+    for (int32_t j = 0; valid && j < joint_count; j++)
         valid = take_joint(in, flinch_take_integer(in, 1), pose, j);
     return valid;
 }
@@ -93,11 +93,17 @@ static bool take_by_key(byte_reader *in, const character *self, flinch_pose *pos
 flinch_status flinch_snapshot_take_pose(byte_reader *in, const snapshot_context *context, flinch_pose *pose,
                                         int32_t *missing) {
     const character *self = context->self;
-    const flinch_skeleton_def *skeleton = flinch_skeleton_data(self->rig->info.skeleton);
     *missing = 0;
-    bool valid = context->version == 1 ? take_in_order(in, self, pose) : take_by_key(in, self, pose, missing);
+    bool valid = context->version == 1
+                     ? flinch_snapshot_take_joints_in_order(in, self->rig->joint_count, pose)
+                     : take_by_key(in, self, pose, missing);
     if (!valid || (*missing && context->same_skeleton))
         return FAIL(&self->world->error, FLINCH_BAD_SNAPSHOT, "the snapshot's pose is damaged");
+    return flinch_snapshot_check_pose(self, pose);
+}
+
+flinch_status flinch_snapshot_check_pose(const character *self, const flinch_pose *pose) {
+    const flinch_skeleton_def *skeleton = flinch_skeleton_data(self->rig->info.skeleton);
     float *growth = self->world->workspaces[0].mask;
     for (int32_t j = 0; j < self->rig->joint_count; j++) {
         flinch_transform local = flinch_pose_joint(pose, j);

@@ -90,6 +90,7 @@ typedef struct snapshot_context {
     const character *self;
     int32_t version;
     bool same_skeleton;
+    const flinch_skeleton *unmended; /* the rig's saved skeleton, if the snapshot is of that; else NULL */
     /* The snapshot's bodies, by their joints, or FLINCH_NONE for one that is gone. They need not be the
      * rig's. */
     int32_t body_count;
@@ -234,6 +235,16 @@ void flinch_snapshot_put_pose(byte_writer *out, const character *self, const fli
 /* `pose` comes in as the reference, which stays for the joints that are `missing`. */
 flinch_status flinch_snapshot_take_pose(byte_reader *in, const snapshot_context *context, flinch_pose *pose,
                                         int32_t *missing);
+/* Steps of that. The first reads version 1, and is false if it is damaged. */
+bool flinch_snapshot_take_joints_in_order(byte_reader *in, int32_t joint_count, flinch_pose *pose);
+flinch_status flinch_snapshot_check_pose(const character *self, const flinch_pose *pose);
+
+/* ---- unmended.c: version 1, from before the loader mended rigs ---- */
+
+/* The rig's joint for one of the unmended skeleton's, or FLINCH_NONE. */
+int32_t flinch_unmended_joint(const snapshot_context *context, int32_t joint);
+/* Reads the shown and the held pose, and puts them and the bodies in the rig's terms. */
+flinch_status flinch_unmended_take_poses(byte_reader *in, snapshot *shot);
 
 /* ---- montages.c ---- */
 

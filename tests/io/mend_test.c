@@ -1,3 +1,4 @@
+#include "flinch/profile_file.h"
 #include "flinch/rig.h"
 #include "io/person.h"
 
@@ -425,6 +426,42 @@ TEST(the_default_idle_stands) {
     }
 }
 
+static void check_same_limbs(const flinch_rig *rig, const flinch_rig *other, float tolerance) {
+    for (flinch_role role = FLINCH_ROLE_UPPER_ARM_L; role < FLINCH_ROLE_COUNT; role++) {
+        int32_t body = flinch_rig_joint_body(rig, flinch_rig_role_joint(rig, role));
+        const flinch_physics_body *a = flinch_rig_body(rig, body), *b = flinch_rig_body(other, body);
+        check_below(v3_distance(v3_add(a->from, a->to), v3_add(b->from, b->to)) / 2, tolerance);
+        vec3 along = v3(0.1f, 0, 0);
+        check_below(
+            v3_distance(quat_rotate(a->limit.child_frame, along), quat_rotate(b->limit.child_frame, along)),
+            tolerance);
+    }
+}
+
+/* The profile is as release 0.1 derived it, from the file's posed arms. */
+TEST(bodies_that_were_stored_for_the_saved_pose_fit_the_mended_one) {
+    flinch_load_def load = flinch_default_load_def(FLINCH_SOURCE_DIR "/tests/io/mended.glb");
+    flinch_file file = {.path = FLINCH_SOURCE_DIR "/tests/io/mended_profile_version_1.json"};
+    flinch_model *model;
+    flinch_profile *stored;
+    check_ok(flinch_model_load(&load, &model, NULL));
+    check_ok(flinch_profile_load(&file, NULL, &stored, NULL));
+    flinch_rig *derived, *opened, *again;
+    flinch_rig_def def = flinch_default_rig_def(model);
+    check_ok(flinch_rig_create(&def, &derived, NULL));
+    def.profile = stored;
+    check_ok(flinch_rig_create(&def, &opened, NULL));
+    check_same_limbs(opened, derived, 0.02f);
+    def.profile = flinch_rig_profile(opened);
+    check_ok(flinch_rig_create(&def, &again, NULL));
+    check_same_limbs(again, opened, 1e-6f);
+    check_ok(flinch_rig_destroy(again));
+    check_ok(flinch_rig_destroy(opened));
+    check_ok(flinch_rig_destroy(derived));
+    flinch_profile_destroy(stored);
+    flinch_model_destroy(model);
+}
+
 TEST(each_allocation_may_fail) {
     sample file = rigify(false, true);
     sample_set(&file, "nodes/18/rotation", "[0.70710678,0,0,0.70710678]");
@@ -462,6 +499,7 @@ int main(void) {
         cmocka_unit_test(a_height_that_is_none_in_metres_gives_a_likely_scale),
         cmocka_unit_test(a_prop_adds_nothing_to_the_height_or_the_mass),
         cmocka_unit_test(the_default_idle_stands),
+        cmocka_unit_test(bodies_that_were_stored_for_the_saved_pose_fit_the_mended_one),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

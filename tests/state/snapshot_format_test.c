@@ -1,5 +1,7 @@
 /* A snapshot's bytes: what is refused, and that old ones still open. */
+#include "core/cooked.h"
 #include "fight.h"
+#include "flinch/io.h"
 #include "phases.h"
 #include "snapshot/snapshot.h"
 
@@ -331,6 +333,71 @@ TEST(every_version_still_opens) {
     }
 }
 
+static void open_on_mended(const flinch_model *model) {
+    static const char *const joints[] = {"head", "hand.L", "hand.R", "foot.L"};
+    static const struct {
+        const char *name;
+        float drift; /* in the frames after it is loaded */
+        vec3 shown[4];
+    } files[] = {
+        {"mended_falling",
+         0.25f,
+         {{0.407f, 0.841f, -1.217f},
+          {0.783f, 0.246f, -1.289f},
+          {0.108f, 0.277f, -1.253f},
+          {0.287f, 0.026f, -0.287f}}},
+        {"mended_fading_up",
+         0.1f,
+         {{0.412f, 0.184f, -2.100f},
+          {0.659f, 0.020f, -1.524f},
+          {0.127f, 0.064f, -1.528f},
+          {0.225f, 0.031f, -1.070f}}},
+        {"mended_dead",
+         0.02f,
+         {{0.415f, 0.162f, -2.107f},
+          {0.652f, 0.020f, -1.520f},
+          {0.154f, 0.025f, -1.513f},
+          {0.235f, 0.027f, -1.033f}}},
+    };
+    stage_def def = stage_at(at_home);
+    def.model = model;
+    for (int32_t i = 0; i < COUNT_OF(files); i++) {
+        stage *on = late_stage(&def);
+        saved bytes = read_fixture(1, files[i].name);
+        load_actor(on, bytes);
+        for (int32_t later = 0; later < 2; later++) {
+            figure_points points = points_of(on, on->actor);
+            for (int32_t j = 0; j < COUNT_OF(joints); j++)
+                check_below(
+                    v3_distance(points.at[flinch_rig_find_joint(on->rig, joints[j])], files[i].shown[j]),
+                    later ? files[i].drift : 0.002f);
+            stage_run(on, 2 * FRAME);
+        }
+        assert_int_equal(count_events(on, FLINCH_EVENT_NOT_RESTORED), 0);
+        check_carries_on(on, at_home);
+        free(bytes.bytes);
+        stage_close(on);
+    }
+}
+
+/* Its limbs hang from the armature, it was saved with its arms posed, and it stands 0.3 m over its origin. */
+TEST(version_1_opens_on_a_rig_that_is_now_mended_and_on_that_cooked) {
+    flinch_load_def load = flinch_default_load_def(FLINCH_SOURCE_DIR "/tests/io/mended.glb");
+    flinch_model *model, *cooked;
+    check_ok(flinch_model_load(&load, &model, NULL));
+    open_on_mended(model);
+
+    cooked_file file = {0};
+    flinch_rig_def rig = flinch_default_rig_def(model);
+    check_ok(flinch_cook(&rig, cooked_keep, &file, NULL));
+    flinch_cooked_def def = flinch_default_cooked_def(file.bytes, file.size);
+    check_ok(flinch_cooked_load(&def, &cooked, NULL));
+    open_on_mended(cooked);
+    flinch_cooked_destroy(cooked);
+    flinch_model_destroy(model);
+    free(file.bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_checksum_and_hashes_are_the_standard_ones),
@@ -344,6 +411,7 @@ int main(void) {
         cmocka_unit_test(a_rig_that_has_lost_or_gained_bodies_opens_it),
         cmocka_unit_test(montages_that_have_been_retimed_carry_on_from_the_same_share),
         cmocka_unit_test(montages_that_are_gone_are_left_out),
-        cmocka_unit_test(every_version_still_opens)};
+        cmocka_unit_test(every_version_still_opens),
+        cmocka_unit_test(version_1_opens_on_a_rig_that_is_now_mended_and_on_that_cooked)};
     return RUN_ON_EACH_ENGINE(tests, NULL);
 }
