@@ -152,7 +152,9 @@ static vec3 held_back(const balance_state *state, const wall *plane, float stand
         return acceleration;
     float needed =
         speed > 0 ? min_f(speed * speed / (2 * max_f(gap, SHORTEST_STOP)), speed / BALANCE_TICK) : 0;
-    needed += max_f(-gap, 0) * SETTLE_SPRING.frequency * SETTLE_SPRING.frequency;
+    /* Too near, it eases back. Undamped, it would bounce off. */
+    float frequency = SETTLE_SPRING.frequency;
+    needed += frequency * max_f(-gap * frequency + 2 * min_f(speed, 0), 0);
     return needed > 0
                ? v3_along(acceleration, plane->normal, max_f(needed - v3_dot(acceleration, plane->normal), 0))
                : acceleration;

@@ -98,6 +98,13 @@ static void take_control(character *self, const stagger_order *order, const foot
                            flinch_character_now(self));
 }
 
+static void look_for_walls(character *self) {
+    balance_state *balance = &self->state.balance;
+    surroundings place = flinch_surroundings_of(self);
+    flinch_walls_find(&place, balance->centre.value, balance->centre.rate, self->rig->gait.girth,
+                      balance->walls);
+}
+
 void flinch_stagger_begin(character *self, const stagger_order *order) {
     character_state *state = &self->state;
     balance_state *balance = &state->balance;
@@ -112,6 +119,7 @@ void flinch_stagger_begin(character *self, const stagger_order *order) {
         flinch_character_end_footing(self);
         flinch_balance_begin(self->rig, balance, &start);
         flinch_balance_push(self->rig, balance, order->velocity, order->spin);
+        look_for_walls(self); /* it may be against one, and its first step would be too late */
         balance->next_foot = balance->steps == 0 && order->leg >= 0 ? order->leg : balance->next_foot;
         balance->doom = order->doom > 0 ? order->doom : balance->doom;
     } else {
@@ -183,8 +191,7 @@ static void find_foothold(character *self, int32_t foot) {
     balance_state *balance = &self->state.balance;
     surroundings place = flinch_surroundings_of(self);
     if (balance->mode == BALANCE_CATCHING)
-        flinch_walls_find(&place, balance->centre.value, balance->centre.rate, rig->gait.girth,
-                          balance->walls);
+        look_for_walls(self);
     foothold_query query = flinch_stepping_aim(rig, balance, foot);
     foothold found = stagger->blind ? (foothold){.point = query.to, .normal = MODEL_UP}
                                     : flinch_foothold_find(&place, &query);

@@ -131,9 +131,18 @@ static sighting look_narrowly(const surroundings *place, vec3 from, float radius
     return sweep(place, v3_along(from, MODEL_UP, -half), v3(0, 2 * half, 0), NARROW_PROBE, travel);
 }
 
+/* What is level with the probe is no ground: at a mesh's edge, an engine may give the top's normal. */
+static sighting as_wall(vec3 from, float radius, vec3 travel, sighting seen) {
+    bool level = seen.point.y > from.y - STEEPEST_GROUND * radius;
+    seen.found &= level || seen.normal.y < STEEPEST_GROUND;
+    seen.normal = v3_unit_or(v3_flatten(seen.normal, MODEL_UP), v3_unit_or(v3_scale(travel, -1), MODEL_UP));
+    return seen;
+}
+
 /* A sweep ignores what it starts in, and a body that is against a table starts in that. */
 static sighting look_ahead(const surroundings *place, vec3 from, float radius, vec3 travel) {
-    sighting wide = look(place, from, radius, travel), narrow = look_narrowly(place, from, radius, travel);
+    sighting wide = as_wall(from, radius, travel, look(place, from, radius, travel));
+    sighting narrow = as_wall(from, radius, travel, look_narrowly(place, from, radius, travel));
     return narrow.found && (!wide.found || narrow.fraction < wide.fraction) ? narrow : wide;
 }
 
@@ -152,8 +161,8 @@ void flinch_walls_find(const surroundings *place, vec3 centre, vec3 velocity, fl
     if (v3_dot(way, way) > 0)
         ahead = look_ahead(place, from, radius, v3_scale(way, WALL_REACH + WALL_AHEAD * v3_length(velocity)));
     wall found = {0};
-    if (ahead.found && fabsf(ahead.normal.y) < STEEPEST_GROUND) {
-        found.normal = v3_unit_or(v3_flatten(ahead.normal, MODEL_UP), way);
+    if (ahead.found) {
+        found.normal = ahead.normal;
         found.offset = v3_dot(found.normal, ahead.point);
         vec3 before =
             v3_along(v3(ahead.point.x, centre.y + SHOULDER_HEIGHT, ahead.point.z), found.normal, radius);

@@ -142,6 +142,26 @@ TEST(a_wall_holds_it_up_and_a_hand_meets_it) {
     stage_close(on);
 }
 
+TEST(against_a_table_of_triangles_it_neither_goes_through_nor_bounces_off) {
+    static const uint32_t faces[] = {0, 4, 2, 6, 2, 4, 1, 3, 5, 7, 5, 3, 0, 1, 4, 5, 4, 1,
+                                     2, 6, 3, 7, 3, 6, 0, 2, 1, 3, 1, 2, 4, 5, 6, 7, 6, 5};
+    for (int i = 0; i < 40; i++) {
+        vec3 corners[8];
+        for (int k = 0; k < 8; k++)
+            corners[k] =
+                v3(k & 1 ? 2 : -2, 0.47f + 0.015f * (float)i + (k & 2 ? 0.1f : 0), k & 4 ? 2 : 0.32f);
+        stage *on = stage_open(NULL);
+        stage_add_prop(on,
+                       (flinch_shape_def){FLINCH_SHAPE_MESH, .points = corners, .point_count = 8,
+                                          .indices = faces, .index_count = 36},
+                       v3(0, 0, 0), v3(0, 0, 0), 0, 0);
+        shove(on, v3(0.2f * (float)(i % 4), 0, 1.1f));
+        stage_run(on, 2);
+        check_near(root_of(on).z, -0.07, 0.08);
+        stage_close(on);
+    }
+}
+
 TEST(it_steps_up_a_stair_and_stays_on_it) {
     stage *on = stage_open(NULL);
     stage_add_box(on, v3(0, 0.085f, 2.35f), v3(4, 0.17f, 4));
@@ -355,6 +375,7 @@ int main(void) {
         cmocka_unit_test(the_arms_swing_against_the_fall),
         cmocka_unit_test(a_runner_stumbles_on),
         cmocka_unit_test(a_wall_holds_it_up_and_a_hand_meets_it),
+        cmocka_unit_test(against_a_table_of_triangles_it_neither_goes_through_nor_bounces_off),
         cmocka_unit_test(it_steps_up_a_stair_and_stays_on_it),
         cmocka_unit_test(a_platform_carries_it),
         cmocka_unit_test(a_ledge_or_a_bar_fells_it_unless_it_is_slow_or_capped),
