@@ -3,10 +3,12 @@
 #include "base/error.h"
 #include "behaviour/push_up.h"
 #include "flinch/montage.h"
+#include "ragdoll/legs.h"
 
 #define LATE_STARTS 8 /* tried over the first half of the clip */
 /* A body on its side keeps its last answer until it has rolled 15 degrees past level. */
 #define FACING_MARGIN 0.26f
+#define HIGHEST_JOIN 0.05f /* of the height, over the hips */
 #define NEEDLESS_ROLL 0.5f /* rad */
 
 flinch_facing flinch_lying_facing(flinch_facing last, float forward_up) {
@@ -86,7 +88,10 @@ static void consider_late_starts(clip_search *search, const rig_reaction *reacti
         double start = latest * i / LATE_STARTS;
         body_pose pose;
         sample_bodies(search->query, segment->clip, segment->start + start * segment->rate, &pose);
-        consider(search, reaction, &pose, start);
+        /* Hips that are on the ground cannot join a clip that has already lifted them. */
+        if (pose.body[0].position.y <
+            search->query->lying->body[0].position.y + HIGHEST_JOIN * rig->info.height)
+            consider(search, reaction, &pose, start);
     }
 }
 
@@ -168,6 +173,16 @@ bool flinch_get_up_choose_crawl(const get_up_query *query, get_up_choice *choice
     return true;
 }
 
+/* A leg cannot fold to nothing, so a foot cannot pass under a hip that is on the ground. The feet come down
+ * on the side where they lie, or that it rolls to, and the trunk goes over to them. */
+static void lunge(const flinch_rig *rig, const body_pose *lying, get_up_choice *choice) {
+    vec3 way = v3_sub(choice->place, flinch_centre_of_mass(rig, lying));
+    for (const rig_leg *leg = rig->creature.legs; leg < rig->creature.legs + rig->creature.leg_count; leg++)
+        way = v3_along(way, v3_sub(leg_tip(lying, leg), lying->body[leg->bones[0]].position),
+                       1 / (float)rig->creature.leg_count);
+    choice->place = v3_add(choice->place, v3_limit(v3_flatten(way, MODEL_UP), flinch_push_up_lunge(rig)));
+}
+
 get_up_choice flinch_get_up_choose_pose(const get_up_query *query, const flinch_pose *standing,
                                         bool crouches) {
     get_up_choice choice = {.montage = FLINCH_NONE};
@@ -176,5 +191,7 @@ get_up_choice flinch_get_up_choose_pose(const get_up_query *query, const flinch_
         flinch_push_up_crouch(query->rig, &(push_up){0}, &choice.first);
     flinch_get_up_fit_yaw(query->rig, &choice.first, query->lying, &choice.yaw);
     flinch_get_up_fit_roll(query->rig, query->lying, &choice);
+    if (crouches)
+        lunge(query->rig, query->lying, &choice);
     return choice;
 }

@@ -12,6 +12,17 @@ float flinch_push_up_time(const flinch_rig *rig) {
                   min_f(rig->creature.clearance / (0.5f * hips_of(rig)), 1));
 }
 
+float flinch_push_up_lunge(const flinch_rig *rig) {
+    float lunge = 0;
+    for (const rig_leg *leg = rig->creature.legs; leg < rig->creature.legs + rig->creature.leg_count; leg++) {
+        vec3 span = v3_sub(leg->rest_tip, rig->bodies[leg->bones[0]].origin);
+        float shortest = flinch_leg_shortest(rig, leg), hip = max_f(-span.y - rig->creature.clearance, 0) / 2;
+        float across = LUNGE_ROOM * sqrtf(max_f(shortest * shortest - hip * hip, 0));
+        lunge = max_f(lunge, across - v3_length(v3_flatten(span, MODEL_UP)));
+    }
+    return lunge * ease(lunge / (SHORTEST_LUNGE * extent_of(rig)) - 1);
+}
+
 /* From its hindmost hip to its foremost. */
 static float wheelbase(const flinch_rig *rig) {
     float front = -INFINITY, back = INFINITY;

@@ -7,6 +7,9 @@
 
 /* Seconds, at a pace of 1. */
 float flinch_push_up_time(const flinch_rig *rig);
+/* How far from under its hips its feet must come down, if its legs are to have room while its belly is on the
+ * ground. None, for legs that sprawl. */
+float flinch_push_up_lunge(const flinch_rig *rig);
 /* Takes a standing pose down over its feet: onto its belly at a `progress` of 0, and not at all at 1.
  * `crawled` is how far it has come while that low, along `way`, and its feet paddle to that by `stroke`, from
  * 0 to 1. */

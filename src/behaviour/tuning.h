@@ -151,6 +151,8 @@ typedef struct spring_tuning {
 #define SLOWEST_PUSH_UP 1.3f
 #define PUSH_UP_NOD 0.3f      /* rad */
 #define TIGHTEST_CROUCH 0.27f /* of a leg's length */
+#define LUNGE_ROOM 1.5f       /* times what a folded leg needs, between a hip and its foot */
+#define SHORTEST_LUNGE 0.04f  /* of the extent */
 #define CRAWL_STRIDE 0.3f     /* of a leg's length */
 
 /* A death. */

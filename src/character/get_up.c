@@ -19,6 +19,7 @@
 #define OVERLAP_SHARE                                                                                        \
     0.12f /* of the clip, by which the gathering is over: its hands and feet come down then */
 #define CRAWL_RATE 1.75f
+#define LONG_LUNGE 0.08f     /* of a creature's extent */
 #define SHORTEST_CRAWL 0.15f /* of a creature's extent */
 
 static void report_blocked(character *self, dvec3 where) {
@@ -279,11 +280,31 @@ void flinch_get_up_crouch(const character *self, body_pose *pose) {
     flinch_push_up_crouch(self->rig, &now, pose);
 }
 
+/* From 0 to 1: how early in the gathering a creature's feet must be in place, for its trunk to go over to
+ * them. */
+static float earliness(const character *self) {
+    return ease(flinch_push_up_lunge(self->rig) / (LONG_LUNGE * extent_of(self->rig)));
+}
+
+/* The share of the gathering by which they are. */
+static float arrival(const character *self, float early) {
+    return lerp_f(0.8f, 0.55f + 0.05f * v3_length(slot_of(self)->fades[0].arc), early);
+}
+
+float flinch_get_up_landing(const character *self) {
+    bool gathers_legs = self->state.rise.pushes && self->state.fade.bodies && self->rig->creature.leg_count;
+    return gathers_legs ? min_f(arrival(self, earliness(self)) + 0.02f, 1) : 1;
+}
+
 float flinch_get_up_firmness(const character *self) {
     const character_state *state = &self->state;
     if (state->phase != PHASE_RISING || !state->rise.pushes)
         return 0;
-    return state->fade.bodies ? ease((state->fade.age / state->fade.duration - 0.4f) / 0.4f) : 1;
+    if (!state->fade.bodies)
+        return 1;
+    float early = earliness(self);
+    return ease((state->fade.age / state->fade.duration - arrival(self, early)) / lerp_f(0.4f, 0.5f, early) +
+                1);
 }
 
 void flinch_get_up_tuck(const character *self, const body_pose *crouch, body_pose *pose) {
@@ -291,7 +312,8 @@ void flinch_get_up_tuck(const character *self, const body_pose *crouch, body_pos
     if (self->rig->info.humanoid)
         return;
     float through = fade->age / fade->duration;
-    flinch_push_up_tuck(self->rig, fade->roll * ease(through / 0.36f) * ease((1 - through) / 0.38f), pose);
+    flinch_push_up_tuck(self->rig,
+                        fade->roll * ease(fade_after_wait(fade) / 0.36f) * ease((1 - through) / 0.38f), pose);
     flinch_legs_gather(self->rig, crouch, true, flinch_get_up_firmness(self), pose);
 }
 

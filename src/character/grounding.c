@@ -9,19 +9,35 @@
 #define BODY_SAG 3.0f
 #define CRAMPED_SAG 5.0f
 #define HOVER_RAMP 0.16f /* of the fade */
+#define PAW_LANDING 0.12f
+#define SLOWEST_HOVER 0.2f /* s, for an extent of 1.8 m */
+
+/* From 0 to 1: how far its hands and feet are held off the ground, `through` the gathering. A creature's are
+ * snatched up. */
+static float hover_of(const character *self, float through) {
+    const character_state *state = &self->state;
+    float slowest = SLOWEST_HOVER * sqrtf(extent_of(self->rig) * state->scale.y / 1.8f);
+    float up = min_f(max_f(through / HOVER_RAMP, state->rise.age / slowest), 1);
+    float landing = flinch_get_up_landing(self);
+    return slot_of(self)->lifting.hover * (self->rig->info.humanoid ? ease(up) : up * (2 - up)) *
+           ease((landing - through) / (landing < 1 ? PAW_LANDING : HOVER_RAMP));
+}
 
 static lifting_job lifting_of(character *self) {
     character_state *state = &self->state;
     bool rising = state->phase == PHASE_RISING;
     float gathering_time = max_f(state->fade.bodies ? state->fade.duration : 0, state->rise.lead);
     float through = rising && gathering_time > 0 ? min_f(state->rise.age / gathering_time, 1) : 1;
-    float hover =
-        slot_of(self)->lifting.hover * ease(through / HOVER_RAMP) * ease((1 - through) / HOVER_RAMP);
+    float hover = hover_of(self, through);
     bool lies = phase_is_down(state->phase) || state->rise.crawls;
     float sag = !self->rig->info.humanoid ? BODY_SAG : state->rise.crawls ? CRAMPED_SAG : FEET_SAG;
+    root_frame root = root_of(self);
+    vec3 moved = v3_along(dv3_sub(state->position, state->shown_position), state->rise.ground_velocity,
+                          -state->unposed);
     return (lifting_job){.placed = placed_rig_of(self),
                          .state = &slot_of(self)->lifting,
                          .bodies = slot_of(self)->lifts,
+                         .moved = vector_to_model(&root, moved),
                          .rising = rising,
                          .cramped = state->rise.crawls,
                          .gathering = hover,

@@ -471,6 +471,8 @@ void flinch_get_up_crouch(const character *self, body_pose *pose);
 void flinch_get_up_tuck(const character *self, const body_pose *crouch, body_pose *pose);
 /* From 0 to 1: how far its feet have come to where they will push from. */
 float flinch_get_up_firmness(const character *self);
+/* The share of the gathering by which its hands and feet are down again. */
+float flinch_get_up_landing(const character *self);
 
 /* ---- get_up_montages.c ---- */
 

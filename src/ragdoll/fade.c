@@ -21,7 +21,7 @@ static vec3 same_arc(quat from, quat to, vec3 last) {
 
 /* In a roll the root waits for the limbs, and a creature's legs are folded before it comes down on them. */
 static float progress_of(const flinch_rig *rig, const fade_state *fade, int32_t body) {
-    float through = fade->age / fade->duration;
+    float through = rig->creature.leg_count ? fade_after_wait(fade) : fade->age / fade->duration;
     if (body == 0)
         return ease((through - 0.15f * fade->roll) / (1 - 0.3f * fade->roll));
     bool leads = !rig->info.humanoid && limb_kind_of(rig, body) == FLINCH_LIMB_LEG;

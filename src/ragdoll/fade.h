@@ -28,4 +28,10 @@ void flinch_fade_apply(const flinch_rig *rig, const fade_state *fade, body_fade 
 /* The fade of a whole body that has no legs. The first body's `arc` holds the mean of the turns. */
 void flinch_fade_uncoil(const flinch_rig *rig, float progress, body_fade *bodies, body_pose *pose);
 
+/* From 0 to 1 as the fade goes, but slow to start: a creature picks up its feet before it moves them. */
+static inline float fade_after_wait(const fade_state *fade) {
+    float through = fade->age / fade->duration;
+    return 1.1f * through * through / (through + 0.1f);
+}
+
 #endif

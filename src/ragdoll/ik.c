@@ -6,7 +6,7 @@ void flinch_limb_reach(const flinch_rig *rig, body_pose *pose, const rig_limb *l
     if (v3_dot(shift, shift) < 1e-12f)
         return;
     vec3 tip = body_point(pose->body[limb->lower], limb->tip);
-    body_frame end = limb->end >= 0 ? pose->body[limb->end] : (body_frame){quat_identity(), tip};
+    body_frame end = limb_end_frame(pose, limb);
     vec3 loose = loose_gap(rig, v3_sub(end.position, tip));
     tip = v3_sub(end.position, loose);
     vec3 root = pose->body[limb->upper].position;
@@ -43,6 +43,20 @@ void flinch_limb_reach(const flinch_rig *rig, body_pose *pose, const rig_limb *l
     const body_frame *moved = &pose->body[limb->end];
     flinch_body_turn(rig, pose, limb->end, quat_mul(end.rotation, quat_inverse(moved->rotation)));
     flinch_body_shift(rig, pose, limb->end, v3_sub(loose, quat_rotate(quat_mul(swing, bending), loose)));
+}
+
+joint_freedom flinch_joint_freedom(const flinch_rig *rig, const body_pose *pose, int32_t body, vec3 turn) {
+    for (const rig_limb *limb = rig->limbs; limb < rig->limbs + rig->limb_count; limb++) {
+        if (limb->lower != body)
+            continue;
+        body_frame lower = pose->body[body];
+        vec3 hinge = quat_rotate(lower.rotation, limb->bend_axis);
+        vec3 upper = v3_unit_or(v3_sub(lower.position, pose->body[limb->upper].position), MODEL_UP);
+        vec3 bone = v3_unit_or(quat_rotate(lower.rotation, limb->tip), MODEL_UP);
+        float bent = v3_dot(upper, bone) < 0 ? 1 : v3_dot(v3_cross(upper, bone), hinge);
+        return (joint_freedom){true, hinge, v3_dot(turn, hinge) < 0 ? clamp_f(2 * bent, 0, 1) : 1};
+    }
+    return (joint_freedom){0};
 }
 
 static float crouch_to_reach(const body_pose *pose, const rig_limb *leg, vec3 shift) {

@@ -3,14 +3,15 @@
 #include "rigging/folding.h"
 
 #define HALVINGS 9
+#define FASTEST_FOLD 4.0f    /* for a move of the leg's length */
 #define STRAIGHTEST (-0.85f) /* a fold; the last of it would snap the knees and gain next to no length */
 
 /* The fold at which the leg spans `wanted`. */
-static float find_fold(const folding *shape, float tightest, float wanted) {
+static float find_fold(const folding *shape, float straightest, float tightest, float wanted) {
     quat turns[MAX_LEG_BONES];
     float near = 0, near_span = v3_length(folding_span(shape, 0, turns));
     bool folds = wanted < near_span;
-    float far = folds ? tightest : STRAIGHTEST, far_span = v3_length(folding_span(shape, far, turns));
+    float far = folds ? tightest : straightest, far_span = v3_length(folding_span(shape, far, turns));
     if (folds ? far_span >= wanted : far_span <= wanted)
         return far;
     for (int32_t i = 0; i < HALVINGS; i++) {
@@ -22,22 +23,38 @@ static float find_fold(const folding *shape, float tightest, float wanted) {
     return near_span == far_span ? near : lerp_f(near, far, (wanted - near_span) / (far_span - near_span));
 }
 
-void flinch_leg_reach(const flinch_rig *rig, body_pose *pose, const rig_leg *leg, vec3 target) {
+static void shape_of(const body_pose *pose, const rig_leg *leg, folding *shape) {
     assert(leg->bone_count > 0);
-    folding shape = {.count = leg->bone_count};
+    *shape = (folding){.count = leg->bone_count};
     vec3 hinges[MAX_LEG_BONES];
     for (int32_t i = 0; i < leg->bone_count; i++) {
         body_frame bone = pose->body[leg->bones[i]];
-        shape.bones[i] =
+        shape->bones[i] =
             v3_sub(i + 1 < leg->bone_count ? pose->body[leg->bones[i + 1]].position : leg_tip(pose, leg),
                    bone.position);
         hinges[i] = quat_rotate(bone.rotation, leg->hinges[i]);
     }
-    folding_prepare(&shape, hinges);
+    folding_prepare(shape, hinges);
+}
+
+float flinch_leg_shortest(const flinch_rig *rig, const rig_leg *leg) {
+    body_pose rest;
+    for (int32_t b = 0; b < rig->info.body_count; b++)
+        rest.body[b] = (body_frame){quat_identity(), rig->bodies[b].origin};
+    folding shape;
+    quat turns[MAX_LEG_BONES];
+    shape_of(&rest, leg, &shape);
+    return v3_length(folding_span(&shape, leg->tightest, turns));
+}
+
+/* It folds or unfolds by `most` at most. */
+static void reach(const flinch_rig *rig, body_pose *pose, const rig_leg *leg, vec3 target, float most) {
+    folding shape;
+    shape_of(pose, leg, &shape);
     vec3 wanted = v3_sub(target, pose->body[leg->bones[0]].position);
     quat turns[MAX_LEG_BONES], foot = leg->foot >= 0 ? pose->body[leg->foot].rotation : quat_identity();
-    vec3 way = v3_unit_or(folding_span(&shape, find_fold(&shape, leg->tightest, v3_length(wanted)), turns),
-                          MODEL_UP);
+    float fold = find_fold(&shape, max_f(STRAIGHTEST, -most), min_f(leg->tightest, most), v3_length(wanted));
+    vec3 way = v3_unit_or(folding_span(&shape, fold, turns), MODEL_UP);
     quat swing = quat_between(way, v3_unit_or(wanted, way)), done = quat_identity();
     for (int32_t i = 0; i < leg->bone_count; i++) {
         quat turn = quat_mul(swing, turns[i]);
@@ -46,6 +63,14 @@ void flinch_leg_reach(const flinch_rig *rig, body_pose *pose, const rig_leg *leg
     }
     if (leg->foot >= 0)
         flinch_body_turn(rig, pose, leg->foot, quat_mul(foot, quat_inverse(pose->body[leg->foot].rotation)));
+}
+
+void flinch_leg_reach(const flinch_rig *rig, body_pose *pose, const rig_leg *leg, vec3 target) {
+    reach(rig, pose, leg, target, INFINITY);
+}
+
+void flinch_leg_adjust(const flinch_rig *rig, body_pose *pose, const rig_leg *leg, vec3 target) {
+    reach(rig, pose, leg, target, FASTEST_FOLD * v3_distance(leg_tip(pose, leg), target) / leg->length);
 }
 
 void flinch_leg_crouch(const flinch_rig *rig, body_pose *pose, const rig_leg *leg, vec3 target) {
@@ -82,7 +107,7 @@ void flinch_legs_gather(const flinch_rig *rig, const body_pose *wanted, bool cro
             if (has_body(rig->bodies[hip].below, b))
                 placed.body[b] = wanted->body[b];
         flinch_body_shift(rig, &placed, hip, v3_sub(loose.body[hip].position, wanted->body[hip].position));
-        (crouch ? flinch_leg_crouch : flinch_leg_reach)(rig, &placed, leg, leg_tip(wanted, leg));
+        (crouch ? flinch_leg_crouch : flinch_leg_adjust)(rig, &placed, leg, leg_tip(wanted, leg));
     }
     for (int32_t b = 1; b < rig->info.body_count; b++)
         if (has_body(legs, b)) {

@@ -1,12 +1,13 @@
 /* Lengths are fractions of the rig's extent, and times are a person's. */
 #include "ragdoll/lifting.h"
 
+#include "ragdoll/ends.h"
 #include "ragdoll/ik.h"
 #include "ragdoll/legs.h"
 
 #define ROUNDS 4
+#define GRIP_ROUNDS 7
 #define CLOSE_ENOUGH 0.0005f
-#define GIVE 0.0015f       /* that skin may press into the ground */
 #define HOVER 0.016f       /* of hands and feet over the ground, as they gather */
 #define RELAX_RATE 7.0f    /* a second */
 #define FASTEST_RELAX 5.0f /* rad/s */
@@ -14,13 +15,15 @@
 #define WIDEST_TURN 2.4f   /* as for quat_from_turn: 100 degrees */
 #define FASTEST_SHIFT 2.2f /* a second */
 #define FASTEST_DROP 0.5f
-#define STEER_RATE 30.0f    /* a second */
-#define FASTEST_STEER 0.8f  /* a second */
-#define STRAY 0.012f        /* past which an end is picked up to be steered */
-#define LYING_SPEED 0.25f   /* of those, before it rises */
-#define STIFFNESS 0.0008f   /* what a joint adds to the inertia of what it turns, for the whole mass */
-#define STIFF_LEGS 0.02f    /* of their give, when they bear the body */
-#define FURTHEST_DROP 0.04f /* past this a clip means to leave the ground */
+#define STEER_RATE 30.0f   /* a second */
+#define FASTEST_STEER 0.8f /* a second */
+#define STRAY 0.012f       /* past which an end is picked up to be steered */
+#define LYING_SPEED 0.25f  /* of those, before it rises */
+#define STIFFNESS 0.0008f  /* what a joint adds to the inertia of what it turns, for the whole mass */
+#define STIFF_LEGS 0.02f   /* of their give, when they bear the body */
+#define SPLAY 0.2f /* of a leg with no foot: how far out its tip is taken to be, so that it gives outward */
+#define STIFF_SHOULDER 0.05f /* of its give, when it has turned far */
+#define FURTHEST_DROP 0.04f  /* past this a clip means to leave the ground */
 
 typedef struct lifting {
     const lifting_job *job;
@@ -43,6 +46,13 @@ static void measure_gives(lifting *at) {
         at->gives[b] =
             (in_leg ? lerp_f(STIFF_LEGS, 1, at->job->limpness * (1 - at->job->firmness)) : 1) / inertia;
     }
+    /* An elbow takes over before the shoulder has turned as far as it may, or it would have to fold at once.
+     * It cannot, for a sword that is longer than the forearm. */
+    for (const rig_limb *arm = rig->limbs + rig->leg_count; arm < rig->limbs + rig->limb_count; arm++)
+        if (arm->end < 0 || rig->bodies[arm->end].skin_reach < v3_length(arm->tip))
+            at->gives[arm->upper] *=
+                lerp_f(1, STIFF_SHOULDER,
+                       ease(2 * v3_length(at->job->bodies[arm->upper].turn) / WIDEST_TURN - 0.7f));
 }
 
 static void pose_lifted(lifting *at) {
@@ -54,22 +64,6 @@ static void pose_lifted(lifting *at) {
             local.rotation = quat_mul(quat_from_turn(at->job->bodies[b].turn), local.rotation);
         flinch_body_set_local(at->rig, &at->pose, b, local);
     }
-}
-
-/* A person's knee or elbow turns about its hinge, and less and less toward straight. */
-static vec3 keep_to_hinge(const lifting *at, int32_t body, vec3 axis) {
-    for (const rig_limb *limb = at->rig->limbs; limb < at->rig->limbs + at->rig->limb_count; limb++) {
-        if (limb->lower != body)
-            continue;
-        body_frame lower = at->pose.body[body];
-        vec3 hinge = quat_rotate(lower.rotation, limb->bend_axis);
-        vec3 upper = v3_unit_or(v3_sub(lower.position, at->pose.body[limb->upper].position), MODEL_UP);
-        vec3 bone = v3_unit_or(quat_rotate(lower.rotation, limb->tip), MODEL_UP);
-        float along = v3_dot(axis, hinge),
-              bent = v3_dot(upper, bone) < 0 ? 1 : v3_dot(v3_cross(upper, bone), hinge);
-        return v3_scale(hinge, along < 0 ? along * clamp_f(2 * bent, 0, 1) : along);
-    }
-    return axis;
 }
 
 /* No faster than it may. */
@@ -96,7 +90,8 @@ static void push_up(lifting *at, int32_t body, vec3 point, float depth, bool may
     for (int32_t b = body; b > 0; b = rig->bodies[b].shape.parent) {
         vec3 lever = v3_cross(v3_sub(point, at->pose.body[b].position), MODEL_UP);
         bool gives = may_raise || rig->bodies[b].chain >= 0;
-        axes[b] = v3_scale(keep_to_hinge(at, b, lever), gives ? at->gives[b] : 0);
+        axes[b] = v3_scale(keep_to_joint(flinch_joint_freedom(rig, &at->pose, b, lever), lever),
+                           gives ? at->gives[b] : 0);
         give += v3_dot(axes[b], lever);
     }
     for (int32_t b = body; b > 0; b = rig->bodies[b].shape.parent)
@@ -129,17 +124,29 @@ static body_set sagging_bodies(const flinch_rig *rig, bool cramped) {
 static bool sag(lifting *at, int32_t body, float gap) {
     vec3 middle = body_center(&at->rig->bodies[body].shape), point = body_point(at->pose.body[body], middle);
     gap += point.y - body_point(at->shown.body[body], middle).y;
-    if (gap < 4 * GIVE * at->extent || gap > at->extent)
+    if (gap < 4 * SKIN_GIVE * at->extent || gap > at->extent)
         return false;
     push_up(at, body, point, -at->job->sag * gap, false);
     return true;
+}
+
+static vec3 splay(const lifting *at, int32_t body) {
+    const flinch_rig *rig = at->rig;
+    for (const rig_leg *leg = rig->creature.legs; leg < rig->creature.legs + rig->creature.leg_count; leg++) {
+        const rig_body *hip = &rig->bodies[leg->bones[0]];
+        if (at->job->rising && leg->foot < 0 && has_body(hip->below, body))
+            return v3_scale(
+                v3_flatten(quat_rotate(at->pose.body[hip->shape.parent].rotation, leg->outward), MODEL_UP),
+                SPLAY * leg->length * (1 - at->job->firmness));
+    }
+    return v3(0, 0, 0);
 }
 
 /* Measures the skin, and pushes it out if it may. Returns its least gap, and whether it pushed. */
 static float press(lifting *at, const mat3x4 *skinning, bool pushes, bool *pushed) {
     const lifting_job *job = at->job;
     body_set sagging = job->gathering > 0 ? sagging_bodies(at->rig, job->cramped) : 0;
-    float least = INFINITY, give = GIVE * at->extent;
+    float least = INFINITY, give = SKIN_GIVE * at->extent;
     *pushed = false;
     for (int32_t b = 0; b < at->rig->info.body_count; b++) {
         const body_lift *lift = &job->bodies[b];
@@ -157,7 +164,7 @@ static float press(lifting *at, const mat3x4 *skinning, bool pushes, bool *pushe
                                 quat_rotate(quat_inverse(then.rotation), v3_sub(found.at, then.position)));
         float gap = found.gap + point.y - found.at.y;
         if (gap < floor)
-            push_up(at, b, point, floor - gap, floor <= 0);
+            push_up(at, b, v3_add(point, splay(at, b)), floor - gap, floor <= 0);
         *pushed = true;
     }
     return least;
@@ -210,18 +217,19 @@ static void raise_hovers(lifting *at, body_set bodies, float hover) {
  * and carried to over the place that the pose has for it. */
 static void steer_limb(lifting *at, const rig_limb *limb, const body_pose *put, float dt) {
     const flinch_rig *rig = at->rig;
-    body_frame end = at->pose.body[limb->end], wanted = put->body[limb->end];
+    body_frame end = limb_end_frame(&at->pose, limb), wanted = limb_end_frame(put, limb);
     vec3 stray = v3_flatten(v3_sub(wanted.position, end.position), MODEL_UP);
     float share = min_f(STEER_RATE * dt, 1) * at->job->steering;
     raise_hovers(at, rig->bodies[limb->lower].below,
                  at->job->steering * ease(v3_length(stray) / (STRAY * at->extent) - 1));
     vec3 step = v3_limit(v3_scale(stray, share), FASTEST_STEER * at->extent * dt);
     flinch_limb_reach(rig, &at->pose, limb, step);
-    at->pose.body[limb->end].rotation = quat_nlerp(end.rotation, wanted.rotation, share / 2);
+    if (limb->end >= 0)
+        at->pose.body[limb->end].rotation = quat_nlerp(end.rotation, wanted.rotation, share / 2);
     /* The least step would flip a joint that is bent backward. */
     float most = 5 * v3_length(step) / max_f(v3_length(limb->tip), 0.01f * at->extent);
     const int32_t bodies[] = {limb->upper, limb->lower, limb->end};
-    for (int32_t i = 0; i < COUNT_OF(bodies); i++) {
+    for (int32_t i = 0; i < COUNT_OF(bodies) && bodies[i] >= 0; i++) {
         quat had = quat_from_turn(at->job->bodies[bodies[i]].turn);
         quat turn = quat_mul(flinch_body_local(rig, &at->pose, bodies[i]).rotation,
                              quat_inverse(at->locals.body[bodies[i]].rotation));
@@ -238,8 +246,7 @@ static void steer_limbs(lifting *at, const body_pose *put, float dt) {
     if (at->job->steering == 0 || dt == 0)
         return;
     for (const rig_limb *limb = rig->limbs; limb < rig->limbs + rig->limb_count; limb++)
-        if (limb->end >= 0)
-            steer_limb(at, limb, put, dt);
+        steer_limb(at, limb, put, dt);
     pose_lifted(at);
 }
 
@@ -252,16 +259,18 @@ static void show(lifting *at, mat3x4 *joints) {
 /* Folds a creature's legs until their feet are out of the ground, or as far over it as they are held. */
 static void pick_up_feet(lifting *at, const mat3x4 *skinning) {
     const flinch_rig *rig = at->rig;
+    float share = ease(at->job->firmness / 0.1f) * ease(at->job->gathering / 0.3f);
     for (const rig_leg *leg = rig->creature.legs; leg < rig->creature.legs + rig->creature.leg_count; leg++) {
         int32_t end = leg_end(leg);
-        float floor = (HOVER * at->hovers[end] - GIVE) * at->extent;
+        float floor = (HOVER * at->hovers[end] - SKIN_GIVE) * at->extent;
         float gap = flinch_body_touch(rig, end, at->shown.body[end], skinning, at->job->bodies[end].ground,
                                       -INFINITY, floor)
                         .gap;
-        if (gap < floor)
-            flinch_leg_reach(
-                rig, &at->pose, leg,
-                v3_along(leg_tip(&at->pose, leg), MODEL_UP, (floor - gap) * ease(at->job->firmness / 0.1f)));
+        vec3 tip = leg_tip(&at->pose, leg);
+        /* A foot that came right up to its hip would spin the leg round. */
+        float rise = min_f(floor - gap, 0.4f * v3_distance(tip, at->pose.body[leg->bones[0]].position));
+        if (rise > 0)
+            flinch_leg_adjust(rig, &at->pose, leg, v3_along(tip, MODEL_UP, rise * share));
     }
 }
 
@@ -293,7 +302,27 @@ static float shift_for(const lifting *at, float gap) {
     /* Once the game has it back, it may jump. */
     float furthest =
         FURTHEST_DROP * at->extent * (at->job->rising ? 1 + 10 * at->job->limpness : at->job->limpness);
-    return gap < 0 ? max_f(-gap - GIVE * at->extent, 0) : -clamp_f(2 * furthest - gap, 0, gap);
+    return gap < 0 ? max_f(-gap - SKIN_GIVE * at->extent, 0) : -clamp_f(2 * furthest - gap, 0, gap);
+}
+
+/* Takes and returns the skin's least gap. */
+static float grip(lifting *at, mat3x4 *joints, mat3x4 *skinning, float gap, float dt) {
+    ends_job ends;
+    ends.lifting = at->job;
+    ends.pose = &at->pose;
+    ends.skinning = skinning;
+    ends.drop = max_f(-shift_for(at, gap), 0);
+    bool pushed, moved = flinch_ends_begin(&ends, at->hovers, dt);
+    for (int32_t round = 0;; round++) {
+        if (moved) {
+            show(at, joints);
+            gap = at->job->state->weight > 0 ? measure(at, joints, skinning, false, &pushed) : gap;
+            ends.drop = max_f(-shift_for(at, gap), 0);
+        }
+        moved = round < GRIP_ROUNDS && flinch_ends_reach(&ends);
+        if (!moved)
+            return gap;
+    }
 }
 
 void flinch_lifting_apply(const lifting_job *job, mat3x4 *joints, mat3x4 *skinning, float dt) {
@@ -328,6 +357,7 @@ void flinch_lifting_apply(const lifting_job *job, mat3x4 *joints, mat3x4 *skinni
     }
     if (job->firmness > 0)
         gap = stand_on_feet(&at, &put, joints, skinning);
+    gap = grip(&at, joints, skinning, gap, dt);
     float most = FASTEST_SHIFT * at.extent * max_f(speed, state->weight > 0 ? 0 : LYING_SPEED / 2) * dt;
     state->shift = clamp_f(state->raised + shift_for(&at, gap), shown - most, shown + most) - state->raised;
     for (int32_t j = 0; j < rig->joint_count; j++)
@@ -338,6 +368,6 @@ void flinch_lifting_apply(const lifting_job *job, mat3x4 *joints, mat3x4 *skinni
 bool flinch_lifting_shows(const lifting_job *job) {
     float sum = fabsf(job->state->raised) + fabsf(job->state->shift);
     for (int32_t b = 1; b < job->placed.rig->info.body_count; b++)
-        sum += v3_dot(job->bodies[b].turn, job->bodies[b].turn);
+        sum += v3_length(job->bodies[b].turn) + v3_length(job->bodies[b].bend) + job->bodies[b].grip.lift;
     return sum > 0;
 }

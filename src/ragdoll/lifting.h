@@ -8,11 +8,26 @@
 #include "ragdoll/placed_rig.h"
 #include "scenery/scenery.h"
 
+#define SKIN_GIVE 0.0015f /* of the extent: how far skin may press into the ground */
+
+/* A hand's or a foot's hold on the ground, in model space. */
+typedef struct end_grip {
+    vec3 offset;  /* level, from where the pose has it */
+    float lift;   /* from 0 to 1: how far it is picked up for a step */
+    int32_t mark; /* its lowest point in the last pose */
+    vec3 last;    /* where that pose had it */
+    float gap;    /* of its skin, as it was shown */
+    bool tracks;  /* there was a last pose */
+    bool steps;
+} end_grip;
+
 /* In model space. */
 typedef struct body_lift {
     vec3 turn;   /* on its parent, as for quat_from_turn */
     vec3 ground; /* the plane under it: its rise along X and Z, and as Y its height over the origin */
     float step;  /* how much higher the ground is under its other end */
+    vec3 bend;   /* a further turn on its parent, for the grip of the end below it */
+    end_grip grip;
 } body_lift;
 
 typedef struct lifting_state {
@@ -27,6 +42,7 @@ typedef struct lifting_job {
     placed_rig placed;
     lifting_state *state;
     body_lift *bodies;
+    vec3 moved; /* by the root over the ground since the last pose, in model space */
     bool rising;
     bool cramped;    /* it is going to crawl out from under something */
     float gathering; /* from 0 to 1: its hands and feet are held off the ground, and its trunk bears it */
@@ -49,9 +65,16 @@ static inline float ground_height(vec3 plane, vec3 at) {
     return plane.y + plane.x * at.x + plane.z * at.z;
 }
 
+/* A mark is a point of the rig's outline, or one of these. */
+enum {
+    CAPSULE_FROM = -1,
+    CAPSULE_TO = -2
+};
+
 typedef struct skin_touch {
-    float gap; /* of the lowest skin over the ground */
-    vec3 at;   /* the middle of the skin that is nearer than `within`, if any is */
+    float gap;      /* of the lowest skin over the ground */
+    vec3 at;        /* the middle of the skin that is nearer than `within`, if any is */
+    int32_t lowest; /* a mark */
 } skin_touch;
 
 /* The ground under a point, to a little further down than `reach`. With none, it is far below. */
@@ -59,5 +82,7 @@ vec3 flinch_plane_under(const placed_rig *placed, const scenery *around, vec3 at
 /* Of a body's skin, or its capsule if the rig has none. Any gap over `far` may be given as less. */
 skin_touch flinch_body_touch(const flinch_rig *rig, int32_t body, body_frame frame, const mat3x4 *skinning,
                              vec3 plane, float within, float far);
+vec3 flinch_body_mark(const flinch_rig *rig, int32_t body, body_frame frame, const mat3x4 *skinning,
+                      int32_t mark);
 
 #endif

@@ -65,7 +65,7 @@ static vec3 settle_tip(const swing_job *job, const rig_spring *spring, const mat
  */
 static skin_touch touch_ground(const flinch_rig *rig, const rig_spring *spring, const mat3x4 *joint,
                                vec3 pivot, quat turn, vec3 plane, float floor) {
-    skin_touch found = {INFINITY, {0, 0, 0}};
+    skin_touch found = {.gap = INFINITY};
     float total = 0;
     mat3x4 turning = mat_rigid(turn, v3_scale(quat_rotate(turn, pivot), -1)),
            to_arm = mat_mul(&turning, joint);

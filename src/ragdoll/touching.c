@@ -45,12 +45,13 @@ static vec3 outline_place(const outline_point *point, const mat3x4 *skinning) {
 
 static skin_touch touch_outline(const flinch_rig *rig, outline_run run, const mat3x4 *skinning, vec3 plane,
                                 float within) {
-    skin_touch found = {INFINITY, {0, 0, 0}};
+    skin_touch found = {.gap = INFINITY, .lowest = CAPSULE_FROM};
     float total = 0;
     height_rows cache;
     memset(cache.bones, -1, sizeof cache.bones);
     for (int32_t i = run.first; i < run.first + run.count; i++) {
         float gap = outline_gap(&rig->outline[i], &cache, skinning, plane);
+        found.lowest = gap < found.gap ? i : found.lowest;
         found.gap = min_f(found.gap, gap);
         if (gap < within) {
             total += within - gap;
@@ -72,7 +73,15 @@ skin_touch flinch_body_touch(const flinch_rig *rig, int32_t body, body_frame fra
     /* At rest a capsule with no skin may stand in the floor. */
     vec3 end = low ? part->shape.to : part->shape.from;
     reach = rig->outline_count ? reach : min_f(reach, max_f(part->origin.y + end.y, 0));
-    return (skin_touch){gaps[low] - reach, v3_along(ends[low], MODEL_UP, -reach)};
+    return (skin_touch){gaps[low] - reach, v3_along(ends[low], MODEL_UP, -reach),
+                        low ? CAPSULE_TO : CAPSULE_FROM};
+}
+
+vec3 flinch_body_mark(const flinch_rig *rig, int32_t body, body_frame frame, const mat3x4 *skinning,
+                      int32_t mark) {
+    const flinch_physics_body *shape = &rig->bodies[body].shape;
+    return mark >= 0 ? outline_place(&rig->outline[mark], skinning)
+                     : body_point(frame, mark == CAPSULE_FROM ? shape->from : shape->to);
 }
 
 static ground_probe probe(const placed_rig *placed, const scenery *around, vec3 at, float below) {

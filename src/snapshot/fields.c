@@ -278,6 +278,14 @@ static const snapshot_field body_fields[] = {
     FOOT(20, paw),
     STORED(35, paw.hurdles, FLAG),
     STORED(36, lift.turn, IN_MODEL(3)),
+    STORED(37, lift.bend, IN_MODEL(4)),
+    STORED(38, lift.grip.offset, IN_MODEL(1e6)),
+    STORED(39, lift.grip.lift, FRACTION),
+    STORED(40, lift.grip.steps, FLAG),
+    UNSTORED(lift.grip.mark), /* found in the next pose */
+    UNSTORED(lift.grip.last),
+    UNSTORED(lift.grip.gap),
+    UNSTORED(lift.grip.tracks),
     UNSTORED(lift.ground), /* felt for again */
     UNSTORED(lift.step),
 };

@@ -224,8 +224,14 @@ static void apply_lifts(character *self, const snapshot *shot, lifting_state sto
     flinch_grounding_begin(self, stored.weight);
     slot_of(self)->lifting = stored;
     for (int32_t b = 0; b < self->rig->info.body_count; b++)
-        if (is_own_source(&shot->context, b))
-            slot_of(self)->lifts[b].turn = shot->bodies[shot->context.sources[b]].lift.turn;
+        if (is_own_source(&shot->context, b)) {
+            const body_lift *saved = &shot->bodies[shot->context.sources[b]].lift;
+            body_lift *lift = &slot_of(self)->lifts[b];
+            lift->turn = saved->turn;
+            lift->bend = saved->bend;
+            lift->grip = (end_grip){
+                .offset = saved->grip.offset, .lift = saved->grip.lift, .steps = saved->grip.steps};
+        }
 }
 
 /* A body that the snapshot lacks starts as it is shown, moving with the one that carried it. */

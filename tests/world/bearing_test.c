@@ -71,16 +71,31 @@ TEST(a_person_rises_on_its_skin) {
     figure_free(&made);
 }
 
+/* Its arms are too long for the clip, and would drag their fingers. */
+TEST(a_cartoon_with_no_bodies_for_its_hands_does_not_drag_them) {
+    figure made;
+    figure_make(&made, (figure_def){.big_head = true, .squat = true, .loose_feet = true});
+    flinch_body_def hands[] = {flinch_default_body_def("hand_l"), flinch_default_body_def("hand_r")};
+    hands[0].removed = hands[1].removed = true;
+    flinch_profile profile = flinch_default_profile();
+    profile.bodies = hands;
+    profile.body_count = COUNT_OF(hands);
+    rise_from_all_sides("a cartoon", &profile, &made, WAYS,
+                        (bearing){.scuff = 0.02f, .overhang = 0.42f, .pop = 0.036f, .seconds = 3.7f});
+    figure_free(&made);
+}
+
 TEST(a_creature_rolls_over_and_pushes_up) {
     static const char *const names[BEAST_COUNT] = {NULL,         "two legs",     "four legs",
                                                    "eight legs", "sixteen legs", "no legs"};
-    static const float scuffs[BEAST_COUNT] = {0, 0.85f, 0.4f, 0.06f, 0.3f, 0.01f};
     for (figure_beast kind = BEAST_BIRD; kind < BEAST_COUNT; kind++) {
         figure made;
         figure_make(&made, (figure_def){.beast = kind, .axes_seed = 3});
-        rise_from_all_sides(
-            names[kind], NULL, &made, 3,
-            (bearing){.scuff = scuffs[kind], .overhang = 0.02f, .pop = 0.04f, .seconds = 3.8f});
+        rise_from_all_sides(names[kind], NULL, &made, 3,
+                            (bearing){.scuff = kind == BEAST_CENTIPEDE ? 0.12f : 0.02f,
+                                      .overhang = 0.02f,
+                                      .pop = 0.04f,
+                                      .seconds = 3.8f});
         figure_free(&made);
     }
 }
@@ -100,7 +115,7 @@ TEST(no_sprawl_pops) {
         bearing_watch(on, 0, &worst);
     }
     check_borne("sprawls", &worst,
-                (bearing){.scuff = 0.65f, .overhang = 0.15f, .pop = 0.06f, .seconds = 5.2f});
+                (bearing){.scuff = 0.02f, .overhang = 0.15f, .pop = 0.06f, .seconds = 5.2f});
     stage_close(on);
 }
 
@@ -185,6 +200,7 @@ TEST(it_crawls_out_from_under_a_table) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_person_rises_on_its_skin),
+        cmocka_unit_test(a_cartoon_with_no_bodies_for_its_hands_does_not_drag_them),
         cmocka_unit_test(a_creature_rolls_over_and_pushes_up),
         cmocka_unit_test(no_sprawl_pops),
         cmocka_unit_test(the_dials_set_how_long_it_is_down),
