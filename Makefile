@@ -59,7 +59,7 @@ test-web:
 	$(call configure,test-web)
 	cmake --build $(BUILD) --target flinch_command
 	bindings/web/scripts/build $(BUILD)/web $(CMAKE_FLAGS)
-	cmake --build $(BUILD)/web/wasm --target conformance.wasm
+	cmake --build $(BUILD)/web/wasm --target core.wasm conformance.wasm
 	FLINCH_BUILD=$(abspath $(BUILD)) node --no-warnings --no-turbo-fast-api-calls --test --test-reporter=spec bindings/web/tests/*.test.mjs
 
 docs:

@@ -1,12 +1,12 @@
-// node generate.mjs EXPORTS COOKED_EXPORTS writes src/generated, and the linker's lists of what the TypeScript calls.
+// node generate.mjs EXPORTS CORE_EXPORTS COOKED_EXPORTS writes src/generated, and the linker's lists of what the TypeScript calls.
 import {mkdirSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 
 import {generateC} from './generate_c.mjs';
 
 const web = join(import.meta.dirname, '..'), root = join(web, '../..');
-/** What the module for cooked files leaves out. */
-const RIGGING = /flinch_(rig_create|rig_destroy|web_model|mannequin|profile_fields|field_|web_choice)/;
+/** What is not in the core, and what else the module for cooked files leaves out. */
+const BUILDERS = /flinch_(web_model|mannequin|profile_fields|field_|web_choice)/, RIGGING = /flinch_rig_(create|destroy)/;
 
 /**
  * @typedef {object} Schema
@@ -66,7 +66,9 @@ const {text, functions} = generateC(join(web, 'native/web.h'), ['include', 'src'
 write('c.ts', text);
 const flags = functions.map(name => `-Wl,--export=${name}\n`);
 writeFileSync(process.argv[2], flags.join(''));
-writeFileSync(process.argv[3], flags.filter(flag => !RIGGING.test(flag)).join(''));
+const core = flags.filter(flag => !BUILDERS.test(flag));
+writeFileSync(process.argv[3], core.join(''));
+writeFileSync(process.argv[4], core.filter(flag => !RIGGING.test(flag)).join(''));
 
 const shader = withoutBlock(readFileSync(join(root, 'shaders/flinch_dent.glsl'), 'utf8'));
 write('dent_glsl.ts', `export const dentSource: string = ${JSON.stringify(shader)};`);

@@ -9,7 +9,7 @@ import {FlinchCharacter, FlinchRig, loadFlinch} from 'flinch-three';
 import {AnimationMixer, Group, Vector3} from 'three';
 
 import {
-    BACK, command, cookedMannequin, editGlb, mannequinGlb, mannequinVrm, parse, place, root, run, save, scratch, skinOf, worldFor,
+    BACK, build, command, cookedMannequin, editGlb, mannequinGlb, mannequinVrm, parse, place, root, run, save, scratch, skinOf, worldFor,
 } from './support.mjs';
 
 await loadFlinch();
@@ -129,7 +129,7 @@ test('a model that is damaged is refused with the cause, and left as it was', as
     assert.deepEqual(world.characters, []);
 });
 
-test('the module for cooked files plays one, refuses to rig, and is at most 250 KB gzipped', t => {
+test('the module for cooked files plays one, and refuses to rig', () => {
     cookedMannequin();
     const said = execFileSync('node', ['--input-type=module', '-e', `
         import {readFileSync} from 'node:fs';
@@ -142,8 +142,11 @@ test('the module for cooked files plays one, refuses to rig, and is at most 250 
         try { FlinchRig.mannequin(); } catch (error) { console.log(error.status); }
         rig.dispose();`, join(scratch, 'mannequin.flinch')], {cwd: import.meta.dirname, encoding: 'utf8'});
     assert.match(said, /ragdoll\ngetting_up\nanimated\nunsupported/);
-    for (const [name, most] of [['flinch-cooked.wasm', 250_000], ['flinch.wasm', 335_000]]) {
-        const size = gzipSync(readFileSync(join(import.meta.dirname, '../dist', name)), {level: 9}).length;
+});
+
+test('the core is at most 250 KB gzipped, and the modules keep to their sizes', t => {
+    for (const [name, most] of [['core.wasm', 250_000], ['flinch-cooked.wasm', 200_000], ['flinch.wasm', 275_000]]) {
+        const size = gzipSync(readFileSync(join(build, 'web/wasm/bindings/web', name)), {level: 9}).length;
         t.diagnostic(`${name}: ${size} bytes gzipped`);
         assert.ok(size <= most);
     }
