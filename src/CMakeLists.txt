@@ -16,8 +16,8 @@ elseif(CMAKE_C_FLAGS MATCHES -msimd128)
     list(APPEND sources ${wasm_sources})
     set(kernels FLINCH_HAS_WASM)
     # A browser's build is for size, but for what every character runs in every frame.
-    file(GLOB hot_sources */kernels_wasm.c pose/pose.c frame/*.c character/posing.c)
-    set_source_files_properties(${hot_sources} PROPERTIES
+    file(GLOB hot_sources pose/*.c frame/*.c asset/clip_sample.c character/posing.c character/shown_motion.c montage/base_pose.c)
+    set_source_files_properties(${wasm_sources} ${hot_sources} PROPERTIES
         COMPILE_OPTIONS "$<$<CONFIG:MinSizeRel>:-O2;-finline-functions>")
 else()
     set(kernels "")

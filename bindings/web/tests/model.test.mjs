@@ -145,7 +145,7 @@ test('the module for cooked files plays one, and refuses to rig', () => {
 });
 
 test('the core is at most 250 KB gzipped, and the modules keep to their sizes', t => {
-    for (const [name, most] of [['core.wasm', 250_000], ['flinch-cooked.wasm', 200_000], ['flinch.wasm', 275_000]]) {
+    for (const [name, most] of [['core.wasm', 250_000], ['flinch-cooked.wasm', 200_000], ['flinch.wasm', 280_000]]) {
         const size = gzipSync(readFileSync(join(build, 'web/wasm/bindings/web', name)), {level: 9}).length;
         t.diagnostic(`${name}: ${size} bytes gzipped`);
         assert.ok(size <= most);

@@ -15,6 +15,7 @@ export class FigureSkeleton extends Skeleton {
     readonly #skin: Skin;
     readonly #side: number;
     readonly #texels: Float32Array<ArrayBuffer>;
+    #dents = 0;
 
     constructor(plain: Skeleton, figure: Figure, skin: Skin) {
         super(plain.bones, plain.boneInverses);
@@ -30,8 +31,10 @@ export class FigureSkeleton extends Skeleton {
         writeMatrix(skin.toWorld, character.matrixWorld);
         c.flinch_web_bone_matrices(skin.data, joints, skin.toWorld, skin.output);
         texels.set(skin.matrices);
-        texels[header] = c.flinch_web_dents(character.world.address, character.handle, skin.data, skin.output, skin.output + 4 * skin.bitsLength);
-        if (texels[header]) {
+        const dents = c.flinch_web_dents(character.world.address, character.handle, skin.data, skin.output, skin.output + 4 * skin.bitsLength);
+        // The header is far from the matrices, and a crowd waits on memory.
+        if (dents !== this.#dents) texels[header] = this.#dents = dents;
+        if (dents) {
             texels.set(skin.read(skin.dentsLength), header - skin.dentsLength);
             this.#figure.prepareMaterials();
         }
