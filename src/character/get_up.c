@@ -123,6 +123,8 @@ static void start_clip(character *self, const get_up_plan *plan, float seconds) 
     rise_state *rising = &self->state.rise;
     gather(self, &plan->choice, OVERLAP_SHARE * seconds);
     rising->crawls = plan->choice.crawls;
+    const char *clip = flinch_montage_data(self->rig->montages, plan->choice.montage)->segments[0].clip;
+    rising->authored = flinch_rig_find_clip(self->rig, clip) < self->rig->model_clip_count;
     dvec3 clip_end = point_to_physics(&plan->root, plan->choice.travel);
     rising->detour =
         rising->crawls ? plan->crawl : v3_flatten(dv3_sub(plan->spot, clip_end), self->world->up);

@@ -39,6 +39,7 @@ static lifting_job lifting_of(character *self) {
                          .bodies = slot_of(self)->lifts,
                          .moved = vector_to_model(&root, moved),
                          .rising = rising,
+                         .holds = rising && (!state->rise.authored || through < 1),
                          .cramped = state->rise.crawls,
                          .gathering = hover,
                          .steering = rising ? ease((through - 0.3f) / 0.4f) : 0,

@@ -58,7 +58,7 @@ static void advance(const lifting_job *job, end_grip *grip, vec3 slide, float ga
     grip->offset = v3_limit(v3_lerp(released, held, planted), 2 * LONGEST_OFFSET * extent);
     bool strays = v3_length(grip->offset) > SHORTEST_STEP * extent;
     bool is_left = v3_length(v3_along(grip->offset, slide, -LOOK_AHEAD / dt)) > LONGEST_OFFSET * extent;
-    grip->steps = !job->rising  ? strays
+    grip->steps = !holds        ? strays
                   : grip->steps ? strays || speed > STILL
                                 : speed > FASTEST_HELD || (planted > 0 && is_left);
     grip->lift = clamp_f(grip->lift + (grip->steps ? dt : -dt) / LIFT_TIME, 0, 1);
@@ -87,7 +87,7 @@ static void plan(ends_job *job, int32_t body, float hover, float dt) {
         grip->tracks ? v3_sub(v3_add(mark_place(job, body), lifting->moved), grip->last) : v3(0, 0, 0);
     /* One that bore the body in the last pose could not be picked up. */
     float gap = min_f(max_f(low.gap, least_gap(job, goal)) - job->drop, grip->tracks ? grip->gap : INFINITY);
-    advance(lifting, grip, v3_flatten(slide, MODEL_UP), gap, lifting->rising && !is_humanoids_foot(rig, body),
+    advance(lifting, grip, v3_flatten(slide, MODEL_UP), gap, lifting->holds && !is_humanoids_foot(rig, body),
             dt);
     grip->gap = low.gap - job->drop;
     grip->mark = low.lowest;
@@ -104,7 +104,7 @@ bool flinch_ends_begin(ends_job *job, const float *hovers, float dt) {
     job->goal_count = 0;
     for (int32_t b = 1; b < rig->info.body_count; b++) {
         end_grip *grip = &job->lifting->bodies[b].grip;
-        bool in_use = job->lifting->rising || grip->lift > 0 || is_offset(rig, grip);
+        bool in_use = job->lifting->holds || grip->lift > 0 || is_offset(rig, grip);
         if (!in_use || job->lifting->state->weight == 0)
             *grip = (end_grip){0};
         else if (dt > 0 && is_end(rig, b))

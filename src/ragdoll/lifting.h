@@ -44,6 +44,7 @@ typedef struct lifting_job {
     body_lift *bodies;
     vec3 moved; /* by the root over the ground since the last pose, in model space */
     bool rising;
+    bool holds;      /* its hands and paws stay where they touch; those of a model's own clip do not */
     bool cramped;    /* it is going to crawl out from under something */
     float gathering; /* from 0 to 1: its hands and feet are held off the ground, and its trunk bears it */
     float steering; /* from 0 to 1: how firmly a person's hands and feet are led to where the pose has them */
