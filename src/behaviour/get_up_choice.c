@@ -8,8 +8,8 @@
 #define LATE_STARTS 8 /* tried over the first half of the clip */
 /* A body on its side keeps its last answer until it has rolled 15 degrees past level. */
 #define FACING_MARGIN 0.26f
-#define HIGHEST_JOIN 0.05f /* of the height, over the hips */
-#define NEEDLESS_ROLL 0.5f /* rad */
+#define HIGHEST_JOIN 0.032f /* of the height, over the hips */
+#define NEEDLESS_ROLL 0.5f  /* rad */
 
 flinch_facing flinch_lying_facing(flinch_facing last, float forward_up) {
     if (last != FLINCH_FACING_ANY && fabsf(forward_up) < FACING_MARGIN)

@@ -1,6 +1,7 @@
 #include "ragdoll/ik.h"
 
 #define STRAIGHT_SOFTNESS 0.04f
+#define TIGHTEST_SINE 0.42f /* of 155 degrees; folded further, a limb has no direction to be swung by */
 
 void flinch_limb_reach(const flinch_rig *rig, body_pose *pose, const rig_limb *limb, vec3 shift) {
     if (v3_dot(shift, shift) < 1e-12f)
@@ -53,8 +54,10 @@ joint_freedom flinch_joint_freedom(const flinch_rig *rig, const body_pose *pose,
         vec3 hinge = quat_rotate(lower.rotation, limb->bend_axis);
         vec3 upper = v3_unit_or(v3_sub(lower.position, pose->body[limb->upper].position), MODEL_UP);
         vec3 bone = v3_unit_or(quat_rotate(lower.rotation, limb->tip), MODEL_UP);
-        float bent = v3_dot(upper, bone) < 0 ? 1 : v3_dot(v3_cross(upper, bone), hinge);
-        return (joint_freedom){true, hinge, v3_dot(turn, hinge) < 0 ? clamp_f(2 * bent, 0, 1) : 1};
+        float sine = v3_dot(v3_cross(upper, bone), hinge), cosine = v3_dot(upper, bone);
+        float room = v3_dot(turn, hinge) < 0 ? (cosine < 0 ? 1 : 2 * sine)
+                                             : (cosine > 0 ? 1 : (sine - TIGHTEST_SINE) / 0.35f);
+        return (joint_freedom){true, hinge, clamp_f(room, 0, 1)};
     }
     return (joint_freedom){0};
 }

@@ -22,7 +22,7 @@ typedef struct joint_freedom {
 } joint_freedom;
 
 /* For turns that go the way of `turn`. A person's knee or elbow turns about its hinge, and less and less
- * toward straight. */
+ * toward either end of its range. */
 joint_freedom flinch_joint_freedom(const flinch_rig *rig, const body_pose *pose, int32_t body, vec3 turn);
 static inline vec3 keep_to_joint(joint_freedom joint, vec3 turn) {
     return joint.is_hinge ? v3_scale(joint.hinge, v3_dot(turn, joint.hinge) * joint.give) : turn;

@@ -73,6 +73,15 @@ static float watch_ends(const flinch_rig *rig, const vec3 *before, const vec3 *s
     return slide;
 }
 
+static float shake_of(const figure_points *first, const figure_points *second, const figure_points *third) {
+    float shake = 0;
+    for (int32_t j = 0; j < first->count; j++) {
+        vec3 out = v3_sub(second->at[j], first->at[j]), back = v3_sub(third->at[j], second->at[j]);
+        shake = v3_dot(out, back) < 0 ? max_f(shake, min_f(v3_length(out), v3_length(back))) : shake;
+    }
+    return shake;
+}
+
 void bearing_watch(stage *on, float ground, bearing *worst) {
     figure_points joints = points_of(on, on->actor);
     float size = extent_of(on->rig) / 1.8f, last_move = 0;
@@ -85,6 +94,7 @@ void bearing_watch(stage *on, float ground, bearing *worst) {
     }
     int32_t count;
     bool gathers = true;
+    figure_points earlier = joints;
     vec3 *before = skin_of(on, &count), drifts[FLINCH_MAX_BODIES] = {{0}}, centre = centre_of_mass(on);
     for (int frame = 0; info_of(on, on->actor).state == FLINCH_STATE_GETTING_UP; frame++) {
         check_below(frame, 900);
@@ -116,6 +126,8 @@ void bearing_watch(stage *on, float ground, bearing *worst) {
         worst->pop = max_f(worst->pop, (move - last_move) / size);
         worst->seconds = max_f(worst->seconds, (float)(frame * FRAME));
         last_move = move;
+        worst->shake = max_f(worst->shake, shake_of(&earlier, &joints, &points) / size);
+        earlier = joints;
         joints = points;
         centre = now;
         free(before);

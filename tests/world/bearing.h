@@ -12,6 +12,7 @@ typedef struct bearing {
     float overhang;  /* of the centre of mass past what touches, now and as it is moving, once it has gathered
                         itself and its hips are off the ground */
     float pop;       /* how much a joint's step grows from one frame to the next */
+    float shake;     /* the lesser of a step and the next, where a joint turns straight back */
     float seconds;
 } bearing;
 

@@ -27,19 +27,20 @@ static void fell(stage *on, vec3 from, vec3 way, float speed) {
     check_ok(flinch_hit(on->world, on->actor, &blow, NULL));
 }
 
-/* `most` leaves out the sink, the gap and the slide, which are the same for all. */
+/* `most` leaves out the sink, the gap, the slide and the shake, which are the same for all. */
 static void check_borne(const char *who, const bearing *worst, bearing most) {
     printf("%s: skin sinks %.1f cm and floats %.1f cm, an end slides %.1f cm as it gathers and %.1f cm then, "
-           "the weight overhangs %.1f cm, a step grows %.1f cm; %.1f s\n",
+           "the weight overhangs %.1f cm, a step grows %.1f cm, a joint shakes %.1f cm; %.1f s\n",
            who, 100 * (double)worst->sink, 100 * (double)worst->gap, 100 * (double)worst->scuff,
            100 * (double)worst->slide, 100 * (double)worst->overhang, 100 * (double)worst->pop,
-           (double)worst->seconds);
+           100 * (double)worst->shake, (double)worst->seconds);
     check_below(worst->sink, 0.015f);
     check_below(worst->gap, 0.02f);
     check_below(worst->slide, 0.02f);
     check_below(worst->scuff, most.scuff);
     check_below(worst->overhang, most.overhang);
     check_below(worst->pop, most.pop);
+    check_below(worst->shake, 0.03f);
     check_below(worst->seconds, most.seconds);
 }
 
@@ -116,6 +117,20 @@ TEST(no_sprawl_pops) {
     }
     check_borne("sprawls", &worst,
                 (bearing){.scuff = 0.02f, .overhang = 0.15f, .pop = 0.06f, .seconds = 5.2f});
+    stage_close(on);
+}
+
+/* It may be left in a squat, with its heels at its hips, or propped on its hands and feet. */
+TEST(a_body_slumped_against_a_wall_does_not_shake) {
+    stage *on = open_with(NULL, NULL);
+    stage_add_box(on, v3(0, 1.5f, -0.9f), v3(20, 3, 0.2f));
+    bearing worst = {0};
+    for (int i = 0; i < 24; i++) {
+        fell(on, v3(0, 0, 0), v3(0.6f * (float)i / 24 - 0.3f, 0, -1), 3);
+        bearing_watch(on, 0, &worst);
+    }
+    check_borne("against a wall", &worst,
+                (bearing){.scuff = 0.09f, .overhang = 0.15f, .pop = 0.07f, .seconds = 5.2f});
     stage_close(on);
 }
 
@@ -203,6 +218,7 @@ int main(void) {
         cmocka_unit_test(a_cartoon_with_no_bodies_for_its_hands_does_not_drag_them),
         cmocka_unit_test(a_creature_rolls_over_and_pushes_up),
         cmocka_unit_test(no_sprawl_pops),
+        cmocka_unit_test(a_body_slumped_against_a_wall_does_not_shake),
         cmocka_unit_test(the_dials_set_how_long_it_is_down),
         cmocka_unit_test(it_stays_on_a_table_that_it_fell_on),
         cmocka_unit_test(it_crawls_out_from_under_a_table),
