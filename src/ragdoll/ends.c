@@ -100,7 +100,7 @@ static void plan(ends_job *job, int32_t body, float hover, float dt) {
 
 bool flinch_ends_begin(ends_job *job, const float *hovers, float dt) {
     const flinch_rig *rig = job->lifting->placed.rig;
-    bool bent = false;
+    job->moved = 0;
     job->goal_count = 0;
     for (int32_t b = 1; b < rig->info.body_count; b++) {
         end_grip *grip = &job->lifting->bodies[b].grip;
@@ -112,16 +112,18 @@ bool flinch_ends_begin(ends_job *job, const float *hovers, float dt) {
         vec3 *bend = &job->lifting->bodies[b].bend;
         float angle = v3_length(*bend);
         *bend = v3_limit(*bend, max_f(angle - (angle + 0.02f) * min_f(UNBEND_RATE * dt, 1), 0));
-        bent |= v3_length(*bend) > 0;
+        job->moved |= v3_length(*bend) > 0 ? rig->bodies[b].below : 0;
     }
-    for (int32_t b = 1; b < rig->info.body_count && (bent || job->goal_count); b++)
+    for (int32_t b = 1; b < rig->info.body_count && (job->moved || job->goal_count); b++)
         job->unbent.body[b] = flinch_body_local(rig, job->pose, b);
-    for (int32_t b = 1; b < rig->info.body_count && bent; b++) {
+    for (int32_t b = 1; b < rig->info.body_count && job->moved; b++) {
+        if (!has_body(job->moved, b))
+            continue;
         body_frame local = job->unbent.body[b];
         local.rotation = quat_mul(quat_exp(job->lifting->bodies[b].bend), local.rotation);
         flinch_body_set_local(rig, job->pose, b, local);
     }
-    return bent;
+    return job->moved != 0;
 }
 
 /* Moves a point by damped least squares, over the joints from `top` to `last`. */
@@ -157,6 +159,7 @@ static void move_end(ends_job *job, int32_t end, vec3 point, vec3 move) {
         top = rig->bodies[top].shape.parent;
     for (const rig_limb *limb = rig->limbs; limb < rig->limbs + rig->leg_count; limb++)
         last = limb->end == end ? limb->lower : last;
+    job->moved |= rig->bodies[top].below;
     body_frame before = job->pose->body[end];
     bool stays_flat = leg && last != end;
     nudge(rig, job->pose, top, last, stays_flat ? before.position : point, move);
@@ -169,22 +172,20 @@ static void move_end(ends_job *job, int32_t end, vec3 point, vec3 move) {
 }
 
 /* Height comes first: a straight limb can rise only by swinging aside. */
-static bool reach(ends_job *job, const end_goal *goal) {
+static void reach(ends_job *job, const end_goal *goal) {
     float extent = extent_of(job->lifting->placed.rig), floor = goal->floor + goal->hover * job->drop;
     skin_touch low = touch(job, goal->body, floor, floor);
     float depth = max_f(floor - low.gap, 0), sunk = ease(depth / (SKIN_GIVE * extent));
     vec3 mark = mark_place(job, goal->body), aside = v3_flatten(v3_sub(goal->place, mark), MODEL_UP);
     vec3 move = v3_along(v3_scale(aside, 1 - sunk), MODEL_UP, depth);
     job->lifting->bodies[goal->body].grip.gap = low.gap - job->drop;
-    if (v3_length(move) < CLOSE_ENOUGH * extent)
-        return false;
-    move_end(job, goal->body, v3_lerp(mark, low.at, sunk), v3_limit(move, LONGEST_NUDGE * extent));
-    return true;
+    if (v3_length(move) >= CLOSE_ENOUGH * extent)
+        move_end(job, goal->body, v3_lerp(mark, low.at, sunk), v3_limit(move, LONGEST_NUDGE * extent));
 }
 
 bool flinch_ends_reach(ends_job *job) {
-    bool moved = false;
+    job->moved = 0;
     for (int32_t i = 0; i < job->goal_count; i++)
-        moved |= reach(job, &job->goals[i]);
-    return moved;
+        reach(job, &job->goals[i]);
+    return job->moved != 0;
 }

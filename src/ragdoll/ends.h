@@ -20,6 +20,8 @@ typedef struct ends_job {
     const mat3x4 *skinning; /* of the pose; the caller keeps it and `drop` up to date */
     float drop;             /* by which the whole body is going to be let down */
 
+    body_set moved; /* by the last call */
+
     body_pose unbent; /* each body on its parent */
     end_goal goals[FLINCH_MAX_BODIES];
     int32_t goal_count;

@@ -312,17 +312,24 @@ static float grip(lifting *at, mat3x4 *joints, mat3x4 *skinning, float gap, floa
     ends.pose = &at->pose;
     ends.skinning = skinning;
     ends.drop = max_f(-shift_for(at, gap), 0);
-    bool pushed, moved = flinch_ends_begin(&ends, at->hovers, dt);
-    for (int32_t round = 0;; round++) {
+    bool pushed, stale = false, moved = flinch_ends_begin(&ends, at->hovers, dt);
+    for (int32_t round = 0; moved || round == 0; round++) {
         if (moved) {
-            show(at, joints);
-            gap = at->job->state->weight > 0 ? measure(at, joints, skinning, false, &pushed) : gap;
+            flinch_bodies_carry_joints(at->rig, &at->shown, &at->pose, ends.moved, joints, joints);
+            at->shown = at->pose;
+            if (at->rig->info.mesh)
+                flinch_mesh_matrices(at->rig->info.mesh, joints, skinning);
+            stale = true;
+        }
+        /* Ends that are held up let the body down, and must then go higher. */
+        if (stale && at->job->gathering > 0 && (ends.drop > 0 || !at->rig->info.humanoid)) {
+            gap = press(at, skinning, false, &pushed);
             ends.drop = max_f(-shift_for(at, gap), 0);
+            stale = false;
         }
         moved = round < GRIP_ROUNDS && flinch_ends_reach(&ends);
-        if (!moved)
-            return gap;
     }
+    return stale && at->job->state->weight > 0 ? press(at, skinning, false, &pushed) : gap;
 }
 
 void flinch_lifting_apply(const lifting_job *job, mat3x4 *joints, mat3x4 *skinning, float dt) {
