@@ -86,6 +86,12 @@ static float furthest_move(const character *self, const body_pose *first) {
     return furthest / extent_of(self->rig);
 }
 
+static bool is_authored(const flinch_rig *rig, int32_t montage) {
+    return montage != FLINCH_NONE &&
+           flinch_rig_find_clip(rig, flinch_montage_data(rig->montages, montage)->segments[0].clip) <
+               rig->model_clip_count;
+}
+
 /* Fades from the lying pose to the get-up's first, which waits for that, and ends at most `longest` into it.
  */
 static void gather(character *self, const get_up_choice *choice, float longest) {
@@ -107,6 +113,7 @@ static void gather(character *self, const get_up_choice *choice, float longest) 
     if (!self->state.fade.bodies)
         return;
     self->state.fade.roll = roll;
+    slot_of(self)->lifting.authored = is_authored(self->rig, choice->montage);
     slot_of(self)->lifting.hover = kneels ? 0 : ease(move / 0.2f);
     if (!is_legless(self->rig))
         slot_of(self)->fades[0].arc = choice->roll;
@@ -123,8 +130,6 @@ static void start_clip(character *self, const get_up_plan *plan, float seconds) 
     rise_state *rising = &self->state.rise;
     gather(self, &plan->choice, OVERLAP_SHARE * seconds);
     rising->crawls = plan->choice.crawls;
-    const char *clip = flinch_montage_data(self->rig->montages, plan->choice.montage)->segments[0].clip;
-    rising->authored = flinch_rig_find_clip(self->rig, clip) < self->rig->model_clip_count;
     dvec3 clip_end = point_to_physics(&plan->root, plan->choice.travel);
     rising->detour =
         rising->crawls ? plan->crawl : v3_flatten(dv3_sub(plan->spot, clip_end), self->world->up);

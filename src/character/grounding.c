@@ -39,7 +39,7 @@ static lifting_job lifting_of(character *self) {
                          .bodies = slot_of(self)->lifts,
                          .moved = vector_to_model(&root, moved),
                          .rising = rising,
-                         .holds = rising && (!state->rise.authored || through < 1),
+                         .holds = rising && (!slot_of(self)->lifting.authored || through < 1),
                          .cramped = state->rise.crawls,
                          .gathering = hover,
                          .steering = rising ? ease((through - 0.3f) / 0.4f) : 0,
@@ -52,7 +52,8 @@ void flinch_grounding_begin(character *self, float weight) {
     pool_slot *slot = slot_of(self);
     if (!slot)
         return;
-    slot->lifting = (lifting_state){.active = true, .weight = weight, .hover = slot->lifting.hover};
+    slot->lifting = (lifting_state){
+        .active = true, .weight = weight, .authored = slot->lifting.authored, .hover = slot->lifting.hover};
     memset(slot->lifts, 0, (size_t)self->rig->info.body_count * sizeof *slot->lifts);
     lifting_job job = lifting_of(self);
     scenery around = scenery_of(self);

@@ -42,10 +42,9 @@ typedef struct rise_state {
     vec3 detour;              /* from where the clip would end to the spot */
     vec3 ground_velocity;
     float age, detour_time;
-    float lead;    /* how long it gathers itself before its clip, crawl or push starts */
-    bool pushes;   /* it is a creature with no clip */
-    bool authored; /* its clip is the model's own */
-    bool crawls;   /* the detour is a crawl, after the lead */
+    float lead;  /* how long it gathers itself before its clip, crawl or push starts */
+    bool pushes; /* it is a creature with no clip */
+    bool crawls; /* the detour is a crawl, after the lead */
     /* Its montage has said so, at `done_time` on the world's clock. The next advance acts on it. */
     bool done, cut_short;
     double done_time;

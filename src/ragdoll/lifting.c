@@ -22,8 +22,8 @@
 #define STIFFNESS 0.0008f  /* what a joint adds to the inertia of what it turns, for the whole mass */
 #define STIFF_LEGS 0.02f   /* of their give, when they bear the body */
 #define SPLAY 0.2f /* of a leg with no foot: how far out its tip is taken to be, so that it gives outward */
-#define STIFF_SHOULDER 0.05f /* of its give, when it has turned far */
-#define FURTHEST_DROP 0.04f  /* past this a clip means to leave the ground */
+#define STIFF_SHOULDER 0.1f /* of its give, when it has turned far */
+#define FURTHEST_DROP 0.04f /* past this a clip means to leave the ground */
 
 typedef struct lifting {
     const lifting_job *job;

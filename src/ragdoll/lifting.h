@@ -32,10 +32,11 @@ typedef struct body_lift {
 
 typedef struct lifting_state {
     bool active;
-    float weight; /* how much of its full speed it works at; it lets go at 0 */
-    float hover;  /* from 0 to 1: how far its hands and feet are picked up when it gathers itself */
-    float raised; /* the trunk's part of the turns */
-    float shift;  /* of the whole body, up or down onto the ground */
+    bool authored; /* the get-up's clip is the model's own */
+    float weight;  /* how much of its full speed it works at; it lets go at 0 */
+    float hover;   /* from 0 to 1: how far its hands and feet are picked up when it gathers itself */
+    float raised;  /* the trunk's part of the turns */
+    float shift;   /* of the whole body, up or down onto the ground */
 } lifting_state;
 
 typedef struct lifting_job {

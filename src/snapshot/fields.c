@@ -235,7 +235,7 @@ static const snapshot_field state_fields[] = {
     STORED(176, lifting.weight, FRACTION),
     STORED(177, lifting.raised, LENGTH),
     STORED(178, lifting.shift, LENGTH),
-    STORED(179, state.rise.authored, FLAG),
+    STORED(179, lifting.authored, FLAG),
 };
 #undef RECORD
 
